@@ -1,0 +1,47 @@
+import type { AppProcess } from './process'
+
+export interface Callbacks<Result> {
+  success?(result: Result): void
+  fail?(error: { errMsg: string }): void
+  complete?(outcome: { errMsg: string }): void
+}
+
+/** Passing any callback makes a `wx` function return nothing instead of a promise. */
+export function inCallersStyle<Result extends { errMsg: string }>(
+  callbacks: Callbacks<Result>,
+  outcome: Promise<Result>,
+): Promise<Result> | undefined {
+  if (!callbacks.success && !callbacks.fail && !callbacks.complete) return outcome
+  outcome.then(
+    (result) => {
+      callbacks.success?.(result)
+      callbacks.complete?.(result)
+    },
+    (error: { errMsg: string }) => {
+      callbacks.fail?.(error)
+      callbacks.complete?.(error)
+    },
+  )
+}
+
+/** An asynchronous `wx` function. What `work` throws becomes the platform's plain `{ errMsg }`, which is no Error. */
+export function asyncApi<Options extends object, Result extends object | void>(
+  app: AppProcess,
+  name: string,
+  work: (options: Options) => Result,
+) {
+  type Answer = Result & { errMsg: string }
+  return (options = {} as Options & Callbacks<Answer>) => {
+    const deliver = app.inbox()
+    const outcome = new Promise<Answer>((resolve, reject) => {
+      try {
+        const answer = { ...work(options), errMsg: `${name}:ok` }
+        deliver(() => resolve(answer))
+      } catch (error) {
+        // eslint-disable-next-line @typescript-eslint/prefer-promise-reject-errors
+        deliver(() => reject({ errMsg: `${name}:fail ${(error as Error).message}` }))
+      }
+    })
+    return inCallersStyle(options, outcome)
+  }
+}

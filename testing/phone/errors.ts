@@ -1,0 +1,52 @@
+/** The texts of `wx.cloud.callFunction`'s errors, as base library 2.30.3 builds them. */
+
+const PREFIX = 'cloud.callFunction:fail '
+
+const LABELS: Record<number, string> = {
+  [-401002]: 'api parameter error',
+  [-401003]: 'api parameter type error',
+  [-404005]: 'exceed max poll retry',
+  [-404010]: 'result expired',
+  [-404012]: 'polling exceed max timeout retry',
+  [-501001]: 'resource system error',
+  [-501003]: 'exceed request limit',
+  [-501004]: 'exceed concurrent request limit',
+  [-501023]: 'permission denied',
+  [-504001]: 'functions request fail',
+  [-504002]: 'functions execute fail',
+}
+
+export type CloudError = Error & { errCode: number; errMsg: string }
+
+const cloudError = (errCode: number, errMsg: string, message = errMsg): CloudError =>
+  Object.assign(new Error(message), { errCode, errMsg })
+
+export const coded = (code: number, text: string) => `errCode: ${code} ${LABELS[code] ?? ''} | errMsg: ${text}`
+
+/** A check that failed before anything was sent. */
+export const localError = (code: number, text: string) => cloudError(code, text, coded(code, text))
+
+/** The true code, if there is one, is only in `text`. */
+export const failure = (text: string) => cloudError(-1, PREFIX + text)
+
+export const gaveUp = (code: number, detail: string) => cloudError(code, `${PREFIX}${code} ${LABELS[code]}. ${detail}`)
+
+/** What the server said, out of an error that a cloud has already wrapped; nothing for any other error. */
+export function serverText(error: unknown): string | undefined {
+  const { errMsg = '' } = Object(error) as { errMsg?: string }
+  return /^cloud\.callFunction:fail Error: (errCode: .*?)(?: \(callId: .*)?$/s.exec(errMsg)?.[1]
+}
+
+/** The diary that the SDK appends to an error. Only it tells that an earlier send may have run. */
+export function createTrace(now: () => number, serial: number) {
+  const callId = `${now()}-0.${String(serial).padStart(16, '0')}`
+  const steps: [time: number, step: string][] = [[now(), 'start']]
+  const format = ([time, step]: [number, string]) => {
+    const date = new Date(time)
+    return `${date.getHours()}:${date.getMinutes()}:${date.getSeconds()} ${step}`
+  }
+  return {
+    add: (step: string) => void steps.push([now(), step]),
+    end: (step: string) => `(callId: ${callId}) (trace: ${[...steps.map(format), format([now(), step])].join('->')})`,
+  }
+}

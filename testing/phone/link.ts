@@ -1,0 +1,107 @@
+import { coded, serverText } from './errors'
+import type { AppProcess } from './process'
+import type { Fault, FaultDetails, PhoneCloud, Send } from './types'
+
+/** The server holds a round trip this long, then answers that the function is still running. */
+const POLL_AFTER = 3000
+
+const NAMED: Record<Extract<Fault, string>, FaultDetails> = {
+  ok: {},
+  'lose-request': { lose: 'request' },
+  'lose-reply': { lose: 'reply' },
+  duplicate: { duplicate: true },
+  unavailable: { error: -501001 },
+  throttled: { error: -501004 },
+}
+
+const FIELDS = 'delay replyDelay lose duplicate disconnect error ran killBefore killAfter dropReply coldStart'.split(
+  ' ',
+)
+
+/** A misspelt fault would otherwise pass for a healthy network, and its test would prove nothing. */
+export function detailsOf(fault: Fault | void): FaultDetails {
+  const [words, known] = typeof fault === 'string' ? [[fault], Object.keys(NAMED)] : [Object.keys(fault ?? {}), FIELDS]
+  const unknown = words.find((word) => !known.includes(word))
+  if (unknown !== undefined) throw new TypeError(`Unknown fault "${unknown}". Use one of: ${known.join(', ')}.`)
+  return typeof fault === 'string' ? NAMED[fault] : (fault ?? {})
+}
+
+/** What the SDK can hear about a request. */
+export type News =
+  | { kind: 'result'; result?: unknown; requestID?: string }
+  | { kind: 'running' }
+  | { kind: 'disconnected' }
+  | { kind: 'server-error'; text: string }
+  | { kind: 'error'; error: unknown }
+
+export type Link = ReturnType<typeof createLink>
+
+/** The network between a phone and its cloud. */
+export function createLink(app: AppProcess, cloud: PhoneCloud, openid: string) {
+  const open = new Set<(news: News) => void>()
+  let online = true
+
+  function invoke({ name, config }: Send, json: string, details: FaultDetails): Promise<News> {
+    const { killBefore, killAfter, dropReply, coldStart } = details
+    const faulty = (killBefore ?? killAfter ?? dropReply ?? coldStart) !== undefined
+    const fault = faulty ? { killBefore, killAfter, dropReply, coldStart } : undefined
+    return cloud.callFunction({ name, data: JSON.parse(json) as Send['data'], config }, { openid, fault }).then(
+      ({ result, requestID }) => ({ kind: 'result', result, requestID }),
+      (error: unknown) => {
+        const text = serverText(error)
+        return text ? { kind: 'server-error', text } : { kind: 'error', error }
+      },
+    )
+  }
+
+  function scriptedEnd({ disconnect, error }: FaultDetails): News | undefined {
+    if (disconnect) return { kind: 'disconnected' }
+    if (typeof error === 'number') return { kind: 'server-error', text: coded(error, 'simulated fault') }
+    return error && { kind: 'error', error }
+  }
+
+  return {
+    isOnline: () => online,
+
+    /** Losing the network fails every open request, whether or not it has reached the cloud. */
+    setOnline(next: boolean): void {
+      online = next
+      if (!online) [...open].forEach((hear) => hear({ kind: 'disconnected' }))
+    },
+
+    forgetRequests: () => open.clear(),
+
+    /** Carries one request. Returns the way to stop listening for its news. */
+    carry(send: Send, json: string, fault: FaultDetails, hear: (news: News) => void): () => void {
+      const tell = (news: News) => {
+        if (fault.lose !== 'reply') app.outside(fault.replyDelay, () => open.has(hear) && hear(news))
+      }
+      let stopPolling = () => {}
+      const poll = () => {
+        if (!open.has(hear)) return
+        stopPolling = app.after(POLL_AFTER, () => {
+          poll()
+          tell({ kind: 'running' })
+        })
+      }
+      const arrive = () => {
+        const end = scriptedEnd(fault)
+        if (end && !fault.ran) return tell(end)
+        poll()
+        void invoke(send, json, fault).then((news) => {
+          stopPolling()
+          tell(end ?? news)
+        })
+        if (fault.duplicate) void invoke(send, json, {})
+      }
+
+      open.add(hear)
+      if (!online) hear({ kind: 'disconnected' })
+      else if (fault.lose !== 'request') app.outside(fault.delay, arrive)
+      return () => {
+        open.delete(hear)
+        stopPolling()
+      }
+    },
+  }
+}

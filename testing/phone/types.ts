@@ -1,0 +1,57 @@
+/** A source of time. `globalThis` and a clock of @sinonjs/fake-timers both fit. */
+export interface Clock {
+  setTimeout(run: () => void, ms: number): unknown
+  clearTimeout(id: never): void
+  Date?: { now(): number }
+}
+
+export interface FunctionCall {
+  name: string
+  data?: Record<string, unknown>
+  config?: { env?: string }
+}
+
+/** What the cloud does to one invocation. Each number counts the function's database requests, from 1. */
+export interface InvocationFault {
+  killBefore?: number
+  killAfter?: number
+  dropReply?: number
+  /** In ms. */
+  coldStart?: number
+}
+
+/** The other end of a phone's network: the local cloud, an inline cloud, or a proxy to one. */
+export interface PhoneCloud {
+  callFunction(
+    call: FunctionCall,
+    caller: { openid: string; fault?: InvocationFault },
+  ): Promise<{ result?: unknown; requestID?: string }>
+}
+
+export interface FaultDetails extends InvocationFault {
+  /** How long the request takes to reach the cloud, in ms. */
+  delay?: number
+  /** How long the reply takes to come back, in ms. */
+  replyDelay?: number
+  /** What vanishes in silence. */
+  lose?: 'request' | 'reply'
+  /** The cloud gets the request twice. */
+  duplicate?: boolean
+  /** The link breaks with an error, which WeChat's SDK answers with a resend of its own. */
+  disconnect?: boolean
+  /** A platform code such as -501004, or an error to reject with as it is. */
+  error?: number | object
+  /** With `error` or `disconnect`: the function runs first. */
+  ran?: boolean
+}
+
+export type Fault = 'ok' | 'lose-request' | 'lose-reply' | 'duplicate' | 'unavailable' | 'throttled' | FaultDetails
+
+/** One `wx.cloud.callFunction` that left the phone. */
+export interface Send extends FunctionCall {
+  /** As the function gets it. */
+  data: Record<string, unknown>
+  time: number
+  /** How often WeChat's SDK has sent it again by itself. */
+  resends: number
+}
