@@ -1,0 +1,36 @@
+/** Turns what a handler did into the answer that is stored. */
+import type { Replay, Verdict } from '../miniprogram/db-service/wire'
+import { isBusinessError } from './business-error'
+import { messageOf } from './values'
+
+/** A `Reply` before it is marked. */
+export type Answer =
+  (Verdict & { replay?: Replay }) | { status: 'pending' } | { status: 'unavailable'; message: string }
+
+type Outcome = Extract<Verdict, { status: 'failed' }>['outcome']
+
+/** The platform refuses a reply above 1,048,576 bytes. The rest is room for the fields around the result. */
+const MAX_RESULT_BYTES = 1_000_000
+
+/** The result goes through JSON here, so the first answer is the one that replays. Throws if it cannot. */
+export function resultVerdict(result: unknown, outcomeIfTooLarge: Outcome): Verdict {
+  const text = JSON.stringify({ status: 'done', result })
+  const bytes = Buffer.byteLength(text)
+  if (bytes <= MAX_RESULT_BYTES) return JSON.parse(text) as Verdict
+  const message = `The result is ${bytes} bytes as JSON, and the limit is ${MAX_RESULT_BYTES}. Return an id instead.`
+  return { status: 'failed', code: 'TOO_LARGE', outcome: outcomeIfTooLarge, message }
+}
+
+export function errorVerdict(error: unknown, outcome: Outcome): Verdict {
+  const message = messageOf(error)
+  if (!isBusinessError(error)) return { status: 'failed', code: 'FUNCTION_ERROR', outcome, message }
+  const businessCode = typeof error.code === 'number' ? error.code : messageOf(error.code)
+  return { status: 'failed', code: 'BUSINESS', outcome, message, businessCode }
+}
+
+export const INTERRUPTED: Verdict = {
+  status: 'failed',
+  code: 'INTERRUPTED',
+  outcome: 'unknown',
+  message: 'The handler started and recorded no answer within its time limit. It will not be run again.',
+}
