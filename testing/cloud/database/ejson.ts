@@ -1,0 +1,27 @@
+import { EJSON } from 'bson'
+import { copy, isRecord } from '../copy'
+import { Unsupported } from '../wire-error'
+import type { Doc } from './store'
+
+/** Refused here, by name, so that both stores agree. They need indexes, run code or write elsewhere. */
+const UNSUPPORTED = new Set(
+  ['geoNear', 'near', 'nearSphere', 'geoWithin', 'geoIntersects', 'text', 'search', 'meta', 'jsonSchema']
+    .concat(['where', 'function', 'accumulator', 'out', 'merge', 'collStats', 'indexStats'])
+    .map((name) => `$${name}`),
+)
+
+export function checkSupported(operator: string): void {
+  if (UNSUPPORTED.has(operator)) throw new Unsupported(`the ${operator} operator`)
+}
+
+/** Parses one of the SDK's EJSON strings, turning its server date markers into dates. */
+export function decode<T = Doc>(text: string | undefined, now: number): T {
+  return copy(EJSON.parse(text || '{}') as T, (value) => {
+    if (!isRecord(value)) return undefined
+    Object.keys(value).forEach(checkSupported)
+    const marker = value.$tcb_server_date
+    return isRecord(marker) ? new Date(now + Number(marker.offset ?? 0)) : undefined
+  })
+}
+
+export const encode = (document: Doc): string => EJSON.stringify(document)

@@ -1,0 +1,83 @@
+import { isDeepStrictEqual } from 'node:util'
+import { isRecord } from '../copy'
+import { duplicate } from './errors'
+import { matcher, project, sort } from './operators'
+import type { Doc, Operations, Selection } from './store'
+import { updater } from './updates'
+
+export interface Table {
+  get(id: unknown): Doc | undefined
+  values(): Iterable<Doc>
+}
+
+/** New versions by `_id`, where undefined removes the document. */
+export type Changes = Map<unknown, Doc | undefined>
+
+const isId = (value: unknown) => typeof value === 'string' || typeof value === 'number'
+
+/** The only ids that the query can match, if it names them. */
+function namedIds({ _id }: Doc): unknown[] | undefined {
+  const ids = isRecord(_id) ? (_id.$in ?? [_id.$eq]) : [_id]
+  return Array.isArray(ids) && ids.every(isId) ? [...new Set(ids)] : undefined
+}
+
+function select(table: Table, query: Doc, limit = Infinity): Doc[] {
+  const { _id, ...others } = query
+  const matches = matcher(isId(_id) ? others : query)
+  const found: Doc[] = []
+  for (const document of namedIds(query)?.map((id) => table.get(id)) ?? table.values()) {
+    if (document && matches(document) && found.push(document) >= limit) break
+  }
+  return found
+}
+
+/** The operations of the embedded store, written once for use inside and outside transactions. */
+export abstract class MemoryOperations implements Operations {
+  protected abstract table(name: string): Table
+  /** Makes the planned changes and counts them. `plan` runs again if it had to wait for a lock. */
+  protected abstract write(name: string, plan: (table: Table) => Changes): Promise<number>
+
+  find(name: string, query: Doc, { sort: order, skip = 0, limit = Infinity, projection }: Selection): Promise<Doc[]> {
+    const table = this.table(name)
+    const found = order ? sort(select(table, query), order) : select(table, query, skip + limit)
+    const page = found.slice(skip, skip + limit)
+    return Promise.resolve(projection ? project(page, query, projection) : page)
+  }
+
+  async insert(name: string, documents: Doc[]): Promise<void> {
+    for (const document of documents) {
+      await this.write(name, (table) => {
+        if (table.get(document._id)) throw duplicate(name, document._id)
+        return new Map([[document._id, document]])
+      })
+    }
+  }
+
+  update(name: string, query: Doc, modifier: Doc, multi: boolean): Promise<number> {
+    const update = updater(modifier, query)
+    return this.write(name, (table) => {
+      const changes: Changes = new Map()
+      for (const document of select(table, query, multi ? Infinity : 1)) {
+        const next = update(document)
+        if (!isDeepStrictEqual(next, document)) changes.set(document._id, next)
+      }
+      return changes
+    })
+  }
+
+  async put(name: string, document: Doc): ReturnType<Operations['put']> {
+    let earlier: Doc | undefined
+    const changed = await this.write(name, (table) => {
+      earlier = table.get(document._id)
+      return new Map(isDeepStrictEqual(earlier, document) ? [] : [[document._id, document]])
+    })
+    return !earlier ? 'created' : changed ? 'updated' : 'unchanged'
+  }
+
+  remove(name: string, query: Doc, multi: boolean): Promise<number> {
+    return this.write(
+      name,
+      (table) => new Map(select(table, query, multi ? Infinity : 1).map(({ _id }) => [_id, undefined])),
+    )
+  }
+}

@@ -1,0 +1,61 @@
+import { randomUUID } from 'node:crypto'
+import { performance } from 'node:perf_hooks'
+import { clearTimeout, setTimeout } from 'node:timers'
+import type { InvocationFault } from '../types'
+import type { Instance } from './instance'
+import type { Identity } from './platform'
+
+/** One run of a function, with its time limit, which is always in real time. */
+export class Invocation {
+  readonly requestID = randomUUID()
+  databaseRequests = 0
+  killed = false
+  instance?: Instance
+  private timer?: NodeJS.Timeout
+  private deadline?: number
+  private pauses = 0
+  private pausedAt = 0
+
+  constructor(
+    readonly name: string,
+    readonly identity: Identity,
+    readonly fault: InvocationFault,
+    /** How many functions are above it in a chain of calls. */
+    readonly depth: number,
+  ) {}
+
+  kill(): void {
+    this.killed = true
+    this.instance?.kill()
+  }
+
+  /** Kills the instance if `work` takes more than `ms`. */
+  async within<T>(ms: number, work: Promise<T>): Promise<T> {
+    this.deadline = performance.now() + ms
+    this.arm()
+    try {
+      return await work
+    } finally {
+      this.deadline = undefined
+      this.arm()
+    }
+  }
+
+  /** Stops the clock during `work`: starting an instance for a called function is this machine's cost. */
+  async excusing<T>(work: Promise<T>): Promise<T> {
+    if (this.pauses++ === 0) this.pausedAt = performance.now()
+    this.arm()
+    try {
+      return await work
+    } finally {
+      if (--this.pauses === 0 && this.deadline) this.deadline += performance.now() - this.pausedAt
+      this.arm()
+    }
+  }
+
+  private arm(): void {
+    clearTimeout(this.timer)
+    if (!this.deadline || this.pauses) return
+    this.timer = setTimeout(() => this.kill(), Math.max(0, this.deadline - performance.now()))
+  }
+}

@@ -1,0 +1,29 @@
+export interface Failure {
+  /** As a phone sees it. */
+  errCode: number
+  label: string
+  /** As a calling function sees it. */
+  wireCode: string
+  text: string
+}
+
+export type Ending = { json: string } | { failure: Failure }
+export type Outcome = Ending & { requestID: string }
+
+export const MAX_RESULT_BYTES = 1024 * 1024
+
+const failure = (errCode: number, label: string, wireCode: string, text: string): Ending => ({
+  failure: { errCode, label, wireCode, text },
+})
+
+export const notFound = failure(-501000, '', 'FUNCTION_NOT_FOUND', 'FunctionName parameter could not be found.')
+export const tooLarge = failure(
+  -501000,
+  '',
+  'EXCEED_MAX_RESPONSE_SIZE',
+  `response size exceeded ${MAX_RESULT_BYTES} bytes`,
+)
+export const closed = failure(-501001, 'resource system error', 'SYS_ERR', 'The local cloud is closed.')
+export const threw = (text: string) => failure(-504002, 'functions execute fail', 'FUNCTIONS_EXECUTE_FAIL', text)
+export const timedOut = (ms: number) =>
+  failure(-504003, '', 'FUNCTIONS_TIME_LIMIT_EXCEEDED', `Invoking task timed out after ${ms / 1000} seconds`)

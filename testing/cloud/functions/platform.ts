@@ -1,0 +1,68 @@
+/** What the platform gives a function: its environment variables, its event and its context. */
+import type { PlatformContext } from '../instance/messages'
+import type { Caller } from '../types'
+
+const ENV_ID = 'local-env'
+const REGION = 'ap-shanghai'
+const APPID = 'wx0000000000000000'
+const DEFAULT_OPENID = 'local-openid'
+const MINI_PROGRAM_SOURCES = ['wx_client', 'wx_devtools']
+
+export interface Identity {
+  source: string
+  /** The fields of `getWXContext()`. */
+  fields: Record<string, string>
+}
+
+export function identify({ source = 'wx_client', openid, wxContext }: Caller): Identity {
+  openid ??= MINI_PROGRAM_SOURCES.includes(source) ? DEFAULT_OPENID : undefined
+  return { source, fields: { APPID, ...(openid && { OPENID: openid }), ...wxContext } }
+}
+
+export const instanceEnv = (gatewayUrl: string): Record<string, string> => ({
+  // Without this one the SDK asks a metadata host where it is running.
+  TENCENTCLOUD_RUNENV: 'SCF',
+  TCB_CONTEXT_CNFG: JSON.stringify({ URL: gatewayUrl }),
+  TENCENTCLOUD_SECRETID: 'local',
+  TENCENTCLOUD_SECRETKEY: 'local',
+  TENCENTCLOUD_REGION: REGION,
+  SCF_NAMESPACE: ENV_ID,
+  TCB_ENV: ENV_ID,
+  TZ: 'UTC',
+  // Turns on cloud.logger(), and turns off the SDK's slow-query timer.
+  _SCF_TCB_LOG: '1',
+  SILENCE: 'true',
+})
+
+export function invocationEnv(name: string, { source, fields }: Identity): Record<string, string> {
+  const identity = Object.fromEntries(Object.entries(fields).map(([key, value]) => [`WX_${key}`, value]))
+  return { ...identity, WX_CONTEXT_KEYS: Object.keys(identity).join(), TCB_SOURCE: source, SCF_FUNCTIONNAME: name }
+}
+
+/** Only a call straight from a mini-program gains fields. */
+export function eventFor(data: string, { source, fields }: Identity): string {
+  if (!MINI_PROGRAM_SOURCES.includes(source)) return data
+  const userInfo = { appId: fields.APPID, openId: fields.OPENID }
+  return JSON.stringify({ ...(JSON.parse(data) as object), tcbContext: {}, userInfo })
+}
+
+export function contextFor(
+  name: string,
+  requestID: string,
+  timeLimit: number,
+  env: Record<string, string>,
+): PlatformContext {
+  return {
+    function_name: name,
+    function_version: '$LATEST',
+    namespace: ENV_ID,
+    request_id: requestID,
+    time_limit_in_ms: timeLimit,
+    memory_limit_in_mb: 256,
+    tencentcloud_region: REGION,
+    environment: JSON.stringify(env),
+    environ: Object.entries(env)
+      .map((pair) => pair.join('='))
+      .join(';'),
+  }
+}

@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Answer, Surroundings } from '../instance/messages'
+import type { Settings } from '../options'
+import type { Caller, LogEntry } from '../types'
+import { readFolder, type FunctionFolder } from './folder'
+import { Invocation } from './invocation'
+import { closed, MAX_RESULT_BYTES, notFound, threw, timedOut, tooLarge, type Ending, type Outcome } from './outcome'
+import { contextFor, eventFor, identify, invocationEnv } from './platform'
+import { Pool } from './pool'
+import { Slots } from './slots'
+
+/** For loading the SDK and the function, which the function's own limit does not cover. */
+const START_LIMIT = 60_000
+/** Ends a function that calls itself for ever before it fills the machine with processes. */
+const MAX_CALL_DEPTH = 8
+
+/** Takes a call through the queue, an instance's start and the handler. */
+export class Runner {
+  private readonly pool: Pool
+  private readonly folders = new Map<string, FunctionFolder>()
+  /** One set per depth, so that a called function never queues behind its own callers. */
+  private readonly slots: Slots[] = []
+  private readonly closing = new AbortController()
+
+  constructor(
+    private readonly settings: Settings,
+    gatewayOrigin: string,
+    private readonly log: (entry: LogEntry) => void,
+  ) {
+    this.pool = new Pool({ gatewayOrigin, env: settings.env, log }, settings.maxInstances)
+  }
+
+  invoke(name: string, data: string, caller: Caller): Promise<Outcome> {
+    return this.conclude(new Invocation(name, identify(caller), { ...caller.fault }, 0), data)
+  }
+
+  invokeFrom(parent: Invocation, name: string, data: string): Promise<Outcome> {
+    const identity = { ...parent.identity, source: `${parent.identity.source},scf` }
+    return this.conclude(new Invocation(name, identity, {}, parent.depth + 1), data, parent)
+  }
+
+  /** Nothing for a killed instance, whose last requests may still be arriving. */
+  invocationOn(instanceId: string): Invocation | undefined {
+    const instance = this.pool.find(instanceId)
+    return instance?.alive ? instance.invocation : undefined
+  }
+
+  close(): Promise<void> {
+    this.closing.abort()
+    return this.pool.close()
+  }
+
+  private async conclude(invocation: Invocation, data: string, parent?: Invocation): Promise<Outcome> {
+    const { name, requestID } = invocation
+    const ending = await this.run(invocation, data, parent).catch((error: Error) => threw(error.message))
+    if (this.closing.signal.aborted) return { ...closed, requestID }
+    if ('failure' in ending) this.log({ name, requestID, level: 'error', text: ending.failure.text })
+    return { ...ending, requestID }
+  }
+
+  private async run(invocation: Invocation, data: string, parent?: Invocation): Promise<Ending> {
+    const { name, requestID, identity, depth, fault } = invocation
+    const folder = this.folders.get(name) ?? readFolder(this.settings.functionsRoot, name)
+    if (!folder) return notFound
+    this.folders.set(name, folder)
+    if (depth >= MAX_CALL_DEPTH)
+      return threw(`The local cloud does not support calls more than ${MAX_CALL_DEPTH} functions deep.`)
+    if (fault.coldStart) await sleep(fault.coldStart, undefined, { signal: this.closing.signal })
+
+    const slots = (this.slots[depth] ??= new Slots(this.settings.maxInstances))
+    const starting = slots.take().then(() => this.start(invocation, folder))
+    try {
+      const started = await (parent?.excusing(starting) ?? starting)
+      if (started.type !== 'done') return invocation.killed ? timedOut(START_LIMIT) : threw(started.text)
+
+      const timeLimit = folder.timeLimit ?? this.settings.timeLimit
+      const surroundings = this.surroundings(invocation)
+      const context = contextFor(name, requestID, timeLimit, surroundings.env)
+      const running = invocation.instance!.ask({
+        type: 'invoke',
+        event: eventFor(data, identity),
+        context,
+        ...surroundings,
+      })
+      const answer = await invocation.within(timeLimit, running)
+      if (answer.type !== 'done') return invocation.killed ? timedOut(timeLimit) : threw(answer.text)
+      return Buffer.byteLength(answer.json!) > MAX_RESULT_BYTES ? tooLarge : { json: answer.json! }
+    } finally {
+      if (invocation.instance) this.pool.release(invocation.instance)
+      slots.give()
+    }
+  }
+
+  /** Gives the invocation an instance that has loaded its function. */
+  private async start(invocation: Invocation, folder: FunctionFolder): Promise<Answer> {
+    this.closing.signal.throwIfAborted()
+    const instance = this.pool.take(folder, invocation.fault.coldStart !== undefined)
+    instance.invocation = invocation
+    invocation.instance = instance
+    if (instance.name) return { type: 'done' }
+
+    instance.name = folder.name
+    const loading = instance.booted.then((booted) =>
+      booted.type === 'done'
+        ? instance.ask({ type: 'load', folder: folder.path, entry: folder.entry, ...this.surroundings(invocation) })
+        : booted,
+    )
+    const answer = await invocation.within(START_LIMIT, loading)
+    if (answer.type !== 'done') instance.kill()
+    return answer
+  }
+
+  private surroundings({ name, identity }: Invocation): Surroundings {
+    return { env: invocationEnv(name, identity), now: this.settings.clock?.now() }
+  }
+}

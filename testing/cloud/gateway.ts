@@ -1,0 +1,51 @@
+import { once } from 'node:events'
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { ORDER_HEADER, type SendOrder } from './instance/messages'
+
+export interface GatewayRequest {
+  /** The unguessable path that names the instance. */
+  instanceId: string
+  body: string
+  order?: SendOrder
+}
+
+/** Resolves to the reply, or to nothing to reset the connection. */
+export type GatewayHandler = (request: GatewayRequest) => Promise<object | undefined>
+
+/** The HTTP endpoint that the SDK takes for Tencent's. It listens on loopback only. */
+export class Gateway {
+  handler?: GatewayHandler
+
+  // With no idle limit here, the gateway never closes a socket just as an instance reuses it.
+  private readonly server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
+    const chunks: Buffer[] = []
+    request.on('data', (chunk: Buffer) => chunks.push(chunk))
+    request.on('end', () => {
+      this.answer(request, Buffer.concat(chunks).toString(), response).catch(() => response.destroy())
+    })
+  })
+
+  /** Resolves to the origin. */
+  async listen(): Promise<string> {
+    await once(this.server.listen(0, '127.0.0.1'), 'listening')
+    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`
+  }
+
+  async close(): Promise<void> {
+    const closed = new Promise((resolve) => this.server.close(resolve))
+    this.server.closeAllConnections()
+    await closed
+  }
+
+  private async answer(request: IncomingMessage, body: string, response: ServerResponse): Promise<void> {
+    const order = request.headers[ORDER_HEADER] as string | undefined
+    const reply = await this.handler?.({
+      instanceId: request.url!.slice(1).split('?')[0]!,
+      body,
+      order: order ? (JSON.parse(order) as SendOrder) : undefined,
+    })
+    if (!reply) return void response.destroy()
+    response.setHeader('content-type', 'application/json; charset=utf-8').end(JSON.stringify(reply))
+  }
+}

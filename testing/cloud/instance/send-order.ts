@@ -1,0 +1,28 @@
+import http, { type ClientRequest } from 'node:http'
+import { ORDER_HEADER, type SendOrder } from './messages'
+
+/** Keeps the header small when a function sends thousands of requests at once. */
+const MAX_LISTED = 200
+
+/**
+ * Tells the gateway which requests overlapped. It answers too fast to see that for itself, and `TransactionBusy`
+ * must not depend on the machine's timing.
+ */
+export function numberRequests(gatewayUrl: string): void {
+  const send = http.request as (...args: unknown[]) => ClientRequest
+  const unanswered = new Set<number>()
+  let sent = 0
+
+  http.request = (...args: unknown[]) => {
+    const request = send(...args)
+    if (typeof args[0] !== 'string' || !args[0].startsWith(gatewayUrl)) return request
+    const order: SendOrder = { number: ++sent, unanswered: [...unanswered].slice(-MAX_LISTED) }
+    const settle = () => unanswered.delete(order.number)
+    unanswered.add(order.number)
+    return request
+      .setHeader(ORDER_HEADER, JSON.stringify(order))
+      .on('response', settle)
+      .on('error', settle)
+      .on('timeout', settle)
+  }
+}

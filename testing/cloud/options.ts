@@ -1,0 +1,78 @@
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { inspect } from 'node:util'
+import { isRecord } from './copy'
+import type { Caller, InvocationFault, LocalCloudOptions } from './types'
+
+const DEFAULT_TIME_LIMIT = 3000
+/** Enough for real races, while an instance costs some 70 MB. */
+const DEFAULT_MAX_INSTANCES = 8
+const LONGEST_TIMER = 2 ** 31 - 1
+
+type Rule = [expected: string, test: (value: unknown) => boolean]
+
+const text: Rule = ['a string', (value) => typeof value === 'string']
+const count: Rule = ['a whole number from 1', (value) => Number.isInteger(value) && (value as number) >= 1]
+const isDuration = (value: unknown) => typeof value === 'number' && value >= 0 && value <= LONGEST_TIMER
+const recordOf = (test: Rule[1]) => (value: unknown) => isRecord(value) && Object.values(value).every(test)
+const texts: Rule = ['an object of strings', recordOf(text[1])]
+
+export const isDocumentList = (value: unknown): boolean => Array.isArray(value) && value.every(isRecord)
+
+const optionRules: Record<keyof LocalCloudOptions, Rule> = {
+  functionsRoot: text,
+  collections: ['an object of arrays of documents', recordOf(isDocumentList)],
+  mongoUrl: text,
+  timeLimit: ['a time in ms above 0', (value) => isDuration(value) && value !== 0],
+  maxInstances: count,
+  clock: ['an object with now()', (value) => typeof (value as LocalCloudOptions['clock'])?.now === 'function'],
+  env: texts,
+  onLog: ['a function', (value) => typeof value === 'function'],
+}
+const callerRules: Record<keyof Caller, Rule> = {
+  openid: text,
+  source: text,
+  wxContext: texts,
+  fault: ['an object', isRecord],
+}
+const faultRules: Record<keyof InvocationFault, Rule> = {
+  killBefore: count,
+  killAfter: count,
+  dropReply: count,
+  coldStart: ['a time in ms', isDuration],
+}
+
+function check(what: string, given: object, rules: Record<string, Rule>): void {
+  if (!isRecord(given)) throw new TypeError(`${what} must be an object, not ${inspect(given)}.`)
+  for (const [key, value] of Object.entries(given)) {
+    if (value === undefined) continue
+    if (!Object.hasOwn(rules, key)) {
+      throw new TypeError(`${what}.${key} is unknown. The choices are ${Object.keys(rules).join(', ')}.`)
+    }
+    const [expected, test] = rules[key]!
+    if (!test(value)) throw new TypeError(`${what}.${key} must be ${expected}, not ${inspect(value, { depth: 1 })}.`)
+  }
+}
+
+export type Settings = LocalCloudOptions & { timeLimit: number; maxInstances: number }
+
+export function settle(options: LocalCloudOptions): Settings {
+  check('options', options, optionRules)
+  if (!options.functionsRoot) throw new TypeError('options.functionsRoot must name the folder of the cloud functions.')
+  const functionsRoot = resolve(options.functionsRoot)
+  if (!statSync(functionsRoot, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Error(`options.functionsRoot is not a folder: ${functionsRoot}`)
+  }
+  return {
+    ...options,
+    functionsRoot,
+    mongoUrl: options.mongoUrl ?? process.env.MONGODB_URL,
+    timeLimit: options.timeLimit ?? DEFAULT_TIME_LIMIT,
+    maxInstances: options.maxInstances ?? DEFAULT_MAX_INSTANCES,
+  }
+}
+
+export function checkCaller(caller: Caller): void {
+  check('caller', caller, callerRules)
+  check('fault', caller.fault ?? {}, faultRules)
+}
