@@ -22,7 +22,7 @@ export function kindOf(error: unknown): FailureKind {
   const text = messageOf(error)
   // These two quote a document's id, which is the user's text, so they are ruled out before any other is sought.
   if (errCode === -1 || /E11000|duplicate ?(key|write)/i.test(text)) return 'refused'
-  if (errCode === undefined && code === undefined) return 'refused'
+  if (!errCode && !code) return 'refused'
   if (/Transaction ?(Conflict|Busy)|WriteConflict/.test(text)) return 'conflict'
   if (PLATFORM_FAILURES.includes(errCode!) || /TransactionNotExist|FailedOperation\.Timeout/.test(text)) return 'lost'
   return 'refused'

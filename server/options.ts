@@ -1,3 +1,4 @@
+import { misuse } from './misuse'
 import { isObject } from './values'
 
 export interface OnceOptions<E> {
@@ -10,24 +11,17 @@ export interface OnceOptions<E> {
   scope?: string
 }
 
-const OPTION_TYPES = new Map([
-  ['key', 'function'],
-  ['scope', 'string'],
-])
+const OPTION_TYPES: Record<string, string> = { key: 'function', scope: 'string' }
 
 /** Runs when the function loads, so that a mistake shows on the first call and not on the first retry. */
-export function checkArguments(cloud: unknown, handler: unknown, options: unknown): void {
+export function checkArguments(cloud: unknown, handler: unknown, options: object): void {
   checkCloud(cloud)
-  if (typeof handler !== 'function') throw new TypeError('wx-db-service: the second argument must be the handler.')
-  if (!isObject(options)) throw new TypeError('wx-db-service: options must be an object.')
-  for (const [name, value] of Object.entries(options)) {
-    const type = OPTION_TYPES.get(name)
-    if (!type) throw new TypeError(`wx-db-service: unknown option "${name}". The options are key and scope.`)
-    if (value !== undefined && typeof value !== type) throw new TypeError(`wx-db-service: ${name} must be a ${type}.`)
-  }
+  if (typeof handler !== 'function') throw misuse('the second argument must be the handler.')
+  for (const [name, value] of Object.entries(options))
+    if (value !== undefined && typeof value !== OPTION_TYPES[name])
+      throw misuse(`bad option "${name}". The options are key (a function) and scope (a string).`)
 }
 
 export function checkCloud(cloud: unknown): void {
-  if (!isObject(cloud) || typeof cloud.database !== 'function' || typeof cloud.getWXContext !== 'function')
-    throw new TypeError("wx-db-service: the first argument must be require('wx-server-sdk').")
+  if (!isObject(cloud) || !cloud.getWXContext) throw misuse("the first argument must be require('wx-server-sdk').")
 }

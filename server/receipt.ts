@@ -15,9 +15,9 @@ const TRIES = 3
 const PAUSE = 50
 
 interface Sender {
-  /** Both are empty for `options.key`. */
-  call: string
-  fingerprint: string
+  /** Both are absent for `options.key`, whose callers are not told of a replay. */
+  call?: string
+  fingerprint?: string
 }
 
 /** The verdict is one JSON string, since the SDK reinterprets `$` keys, dots and GeoJSON shapes in objects. */
@@ -50,89 +50,97 @@ async function insist<T>(step: string, request: () => Promise<T>): Promise<T> {
 
 /** One send's hold on a receipt, which may or may not be stored yet. */
 export class Receipt {
-  private readonly owner = randomUUID()
+  readonly #owner = randomUUID()
+  readonly #db: Database
+  readonly #id: string
+  readonly #sender: Sender
 
-  constructor(
-    private readonly db: Database,
-    private readonly id: string,
-    private readonly sender: Sender,
-  ) {}
+  constructor(db: Database, id: string, sender: Sender) {
+    this.#db = db
+    this.#id = id
+    this.#sender = sender
+  }
 
   /** What the stored receipt says to this send, or nothing if none is stored. */
   async lookUp(): Promise<Answer | undefined> {
-    const stored = await this.read()
-    return stored && this.answerFrom(stored)
+    const stored = await this.#read()
+    return stored && this.#answerFrom(stored)
   }
 
   /** Adds the verdict to a transaction. Fails if any send has stored this receipt, or is storing it. */
-  async addTo(transaction: SdkTransaction, verdict: Verdict): Promise<void> {
-    await this.insert(transaction, final(verdict))
+  addTo(transaction: SdkTransaction, verdict: Verdict): Promise<unknown> {
+    return this.#insert(transaction, final(verdict))
   }
 
   /** Takes the sole right to run the handler and returns nothing, or returns the answer of the send that has it. */
   async claim(lease: number): Promise<Answer | undefined> {
     try {
-      await this.insert(this.db, { state: 'running', leaseEndsAt: new Date(Date.now() + lease) })
+      await this.#insert(this.#db, { state: 'running', leaseEndsAt: new Date(Date.now() + lease) })
     } catch (error) {
       // A duplicate has no dependable error code, and a claim whose reply was lost has landed.
-      const stored = await this.read()
+      const stored = await this.#read()
       if (!stored) throw error
-      if (stored.owner !== this.owner || stored.state === 'final') return this.answerFrom(stored)
+      if (stored.owner !== this.#owner || stored.state === 'final') return this.#answerFrom(stored)
     }
   }
 
   /** Ends this send's claim. The verdict exists nowhere else, so a failed write is tried again. */
   async record(verdict: Verdict): Promise<Answer> {
-    if (await insist('record the answer', () => this.finish(this.owner, verdict))) return verdict
+    if (await insist('record the answer', () => this.#finish(this.#owner, verdict))) return verdict
     return (await this.lookUp()) ?? { status: 'unavailable', message: 'The claim was removed while the handler ran.' }
   }
 
   /** A racer may create it first, and that error's text is undocumented, so success is judged by a read. */
   async createCollection(): Promise<void> {
     await insist(`create the collection ${COLLECTION}`, () =>
-      this.db.createCollection(COLLECTION).catch(async (error: unknown) => {
-        const [probe] = await Promise.allSettled([this.where({}).get()])
+      this.#db.createCollection(COLLECTION).catch(async (error: unknown) => {
+        const [probe] = await Promise.allSettled([this.#where({}).get()])
         if (probe.status === 'rejected') throw error
       }),
     )
   }
 
-  private async answerFrom(stored: Stored): Promise<Answer> {
+  async #answerFrom(stored: Stored): Promise<Answer> {
     if (stored.state === 'running') {
-      if (Date.now() <= stored.leaseEndsAt.getTime()) return { status: 'pending' }
+      const lapsed = Date.now() > stored.leaseEndsAt.getTime()
       // Stored before it is told, so that a frozen owner that wakes cannot record another answer.
-      if (await own('end a claim', this.finish(stored.owner, INTERRUPTED)))
-        return this.answerFrom({ ...stored, ...final(INTERRUPTED) })
-      return { status: 'pending' }
+      const ended = lapsed && (await own('end a claim', this.#finish(stored.owner, INTERRUPTED)))
+      return ended ? this.#answerFrom({ ...stored, ...final(INTERRUPTED) }) : { status: 'pending' }
     }
     const verdict = JSON.parse(stored.verdict) as Verdict
-    if (stored.owner === this.owner) return verdict
-    return { ...verdict, replay: { call: stored.call, sameData: stored.fingerprint === this.sender.fingerprint } }
+    if (stored.owner === this.#owner || stored.call === undefined) return verdict
+    return { ...verdict, replay: { call: stored.call, sameData: stored.fingerprint === this.#sender.fingerprint } }
   }
 
-  private async read(): Promise<Stored | undefined> {
-    const [stored] = await find<Stored>(this.where({}))
+  async #read(): Promise<Stored | undefined> {
+    const [stored] = await find<Stored>(this.#where({}))
     // The platform stamps `_openid` on whatever a client adds, and a new collection lets clients add.
-    if (stored?._openid) throw new DbFailure(`trust receipt ${this.id}`, 'a client wrote it')
+    if (stored?._openid) throw new DbFailure(`trust receipt ${this.#id}`, 'a client wrote it')
     if (stored && stored.v !== FORMAT_VERSION)
-      throw new DbFailure(`read receipt ${this.id}`, `its format is version ${stored.v}, not ${FORMAT_VERSION}`)
+      throw new DbFailure(`read receipt ${this.#id}`, `its format is version ${stored.v}`)
     return stored
   }
 
-  private insert(into: Database | SdkTransaction, progress: Progress): Promise<unknown> {
-    const { id: _id, owner, sender } = this
+  #insert(into: Database | SdkTransaction, progress: Progress): Promise<unknown> {
     const expiresAt = new Date(Date.now() + RETENTION)
-    const data: Stored = { _id, v: FORMAT_VERSION, owner, ...sender, ...progress, expiresAt }
+    const data: Stored = {
+      _id: this.#id,
+      v: FORMAT_VERSION,
+      owner: this.#owner,
+      ...this.#sender,
+      ...progress,
+      expiresAt,
+    }
     return own('store the receipt', into.collection(COLLECTION).add({ data }))
   }
 
   /** Compare and set. The SDK drops `undefined` from a condition, so every value in this one is a string. */
-  private async finish(owner: string, verdict: Verdict): Promise<boolean> {
-    const { stats } = await this.where({ owner, state: 'running' }).update({ data: final(verdict) })
+  async #finish(owner: string, verdict: Verdict): Promise<boolean> {
+    const { stats } = await this.#where({ owner, state: 'running' }).update({ data: final(verdict) })
     return stats.updated === 1
   }
 
-  private where(condition: Record<string, string>): Query {
-    return this.db.collection(COLLECTION).where({ _id: this.id, ...condition })
+  #where(condition: Record<string, string>): Query {
+    return this.#db.collection(COLLECTION).where({ _id: this.#id, ...condition })
   }
 }

@@ -19,8 +19,8 @@ export interface TransactionDb {
   collection<T = Untyped>(name: string): TransactionCollection<T>
   command: UpdateCommands & QueryCommands
   /** A marker that the database replaces with its own time, plus `offset` ms. */
-  serverDate(options?: { offset: number }): object
-  RegExp(options: { regexp: string; options?: string }): object
+  serverDate: (options?: { offset: number }) => object
+  RegExp: (options: { regexp: string; options?: string }) => object
   Geo: Untyped
 }
 

@@ -32,5 +32,5 @@ export const INTERRUPTED: Verdict = {
   status: 'failed',
   code: 'INTERRUPTED',
   outcome: 'unknown',
-  message: 'The handler started and recorded no answer within its time limit. It will not be run again.',
+  message: 'The handler recorded no answer within its time limit, and will not run again.',
 }

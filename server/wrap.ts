@@ -41,7 +41,7 @@ export function wrap<E, R>(cloud: Cloud, options: OnceOptions<E>, mode: Mode<E>)
     if (token === undefined) return mode.runPlain(call)
 
     const scope = [appid, openid, functionNameOf(context), options.scope, ticket ? 'token' : 'key']
-    const sender = ticket ? { call: ticket.call, fingerprint: fingerprint(event) } : { call: '', fingerprint: '' }
+    const sender = ticket ? { call: ticket.call, fingerprint: fingerprint(event) } : {}
     const receipt = new Receipt(openDatabase(cloud), digest(JSON.stringify([...scope, token])), sender)
     const settle = async () => (ticket?.resend && (await receipt.lookUp())) || mode.run(call, receipt)
     const answer = await settle().catch(unavailable)
