@@ -1,3 +1,4 @@
 export * from './cloud'
+export * from './page'
 export * from './phone'
 export * from './realm'

@@ -22,9 +22,9 @@ export function createCloudApi({ app, openData, transmit }: Parts) {
   const encode = createEncoder(openData)
   const state = { ready: false, env: undefined as string | undefined }
 
-  async function call({ name, data = {} }: FunctionCall, env: string | undefined): Promise<CallResult> {
+  async function call({ name, data }: FunctionCall, env: string | undefined): Promise<CallResult> {
     if (typeof name !== 'string') throw wrongType('parameter.name', 'string', name)
-    if (kindOf(data) !== 'Object') throw wrongType('parameter.data', 'object', data)
+    if (data && kindOf(data) !== 'Object') throw wrongType('parameter.data', 'object', data)
     // The SDK copies only the top level now, and builds the JSON a tick later.
     const copy = { ...data }
     await Promise.resolve()

@@ -8,22 +8,20 @@ export const kindOf = (value: unknown) => Object.prototype.toString.call(value).
 export const byteLength = (text: string) =>
   text.replace(/[\u0080-\u07ff\ud800-\udfff]/g, '..').replace(/[\u0800-\uffff]/g, '...').length
 
-class CloudID {
-  constructor(readonly cloudID: string) {}
-}
+// The SDK knows a marker by this field alone, which a copy through JSON loses.
+const CLOUD_ID = Symbol.for('CLOUD_ID')
+const CDN = Symbol('CDN')
+const isMarker = (value: unknown, type: symbol) => (value as { _internalType?: symbol } | null)?._internalType === type
 
-class CDN {
-  constructor(readonly target: unknown) {}
+/** Not methods or arrows, since either may be called with `new`. */
+export const markers = {
+  CloudID: function (cloudID: string) {
+    return { _internalType: CLOUD_ID, cloudID }
+  },
+  CDN: function (target: unknown) {
+    return { _internalType: CDN, target }
+  },
 }
-
-/** The platform lets either be called with or without `new`. */
-function marker<Value, Marker extends object>(Class: new (value: Value) => Marker) {
-  return function (value: Value) {
-    return new Class(value)
-  }
-}
-
-export const markers = { CloudID: marker(CloudID), CDN: marker(CDN) }
 
 /** Turns a call's data into the JSON that its function gets. `openData` is what each cloudID stands for. */
 export function createEncoder(openData: Map<string, unknown>) {
@@ -31,19 +29,22 @@ export function createEncoder(openData: Map<string, unknown>) {
 
   function replace(_key: string, value: unknown): unknown {
     if (typeof value !== 'object') return value
-    if (value instanceof CDN) return `https://cdn.invalid/upload-${++uploads}`
+    if (isMarker(value, CDN)) return `https://cdn.invalid/upload-${++uploads}`
     if (kindOf(value) === 'ArrayBuffer') return { type: 'Buffer', data: [...new Uint8Array(value as ArrayBuffer)] }
     return value
   }
 
-  const open = ({ cloudID }: CloudID) =>
+  const open = ({ cloudID }: { cloudID: string }) =>
     openData.has(cloudID)
       ? { cloudID, data: openData.get(cloudID) }
       : { cloudID, errCode: -601005, errMsg: 'invalid cloudID' }
 
   return function encode(data: Record<string, unknown>): string {
     // Only a top-level CloudID is recognised.
-    const opened = Object.entries(data).map(([key, value]) => [key, value instanceof CloudID ? open(value) : value])
+    const opened = Object.entries(data).map(([key, value]) => [
+      key,
+      isMarker(value, CLOUD_ID) ? open(value as { cloudID: string }) : value,
+    ])
     let json: string
     try {
       json = JSON.stringify(Object.fromEntries(opened), replace)
@@ -60,6 +61,8 @@ export function decodeResult(result: unknown): unknown {
   const json = JSON.stringify(result) ?? 'null'
   if (!json.includes('"Buffer"')) return JSON.parse(json)
   return JSON.parse(json, (_key, value: { type?: unknown; data?: unknown } | null) =>
-    value?.type === 'Buffer' && Array.isArray(value.data) ? Uint8Array.from(value.data).buffer : value,
+    value?.type === 'Buffer' && Array.isArray(value.data) && value.data.length
+      ? Uint8Array.from(value.data).buffer
+      : value,
   )
 }

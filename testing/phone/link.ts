@@ -34,6 +34,16 @@ export type News =
   | { kind: 'server-error'; text: string }
   | { kind: 'error'; error: unknown }
 
+/** One call, across the SDK's round trips. */
+export interface Request {
+  send: Send
+  json: string
+  /** The latest run of the function. */
+  run?: Promise<News>
+  /** The SDK has heard that the function is running, so it now only asks for that run's result. */
+  polling?: boolean
+}
+
 export type Link = ReturnType<typeof createLink>
 
 /** The network between a phone and its cloud. */
@@ -41,7 +51,7 @@ export function createLink(app: AppProcess, cloud: PhoneCloud, openid: string) {
   const open = new Set<(news: News) => void>()
   let online = true
 
-  function invoke({ name, config }: Send, json: string, details: FaultDetails): Promise<News> {
+  function invoke({ send: { name, config }, json }: Request, details: FaultDetails): Promise<News> {
     const { killBefore, killAfter, dropReply, coldStart } = details
     const faulty = (killBefore ?? killAfter ?? dropReply ?? coldStart) !== undefined
     const fault = faulty ? { killBefore, killAfter, dropReply, coldStart } : undefined
@@ -72,7 +82,7 @@ export function createLink(app: AppProcess, cloud: PhoneCloud, openid: string) {
     forgetRequests: () => open.clear(),
 
     /** Carries one request. Returns the way to stop listening for its news. */
-    carry(send: Send, json: string, fault: FaultDetails, hear: (news: News) => void): () => void {
+    carry(request: Request, fault: FaultDetails, hear: (news: News) => void): () => void {
       const tell = (news: News) => {
         if (fault.lose !== 'reply') app.outside(fault.replyDelay, () => open.has(hear) && hear(news))
       }
@@ -88,11 +98,14 @@ export function createLink(app: AppProcess, cloud: PhoneCloud, openid: string) {
         const end = scriptedEnd(fault)
         if (end && !fault.ran) return tell(end)
         poll()
-        void invoke(send, json, fault).then((news) => {
+        if (!request.polling) {
+          request.run = invoke(request, fault)
+          if (fault.duplicate) void invoke(request, {})
+        }
+        void request.run!.then((news) => {
           stopPolling()
           tell(end ?? news)
         })
-        if (fault.duplicate) void invoke(send, json, {})
       }
 
       open.add(hear)

@@ -1,6 +1,6 @@
 import { decodeResult } from './data'
 import { createTrace, failure, gaveUp } from './errors'
-import type { Link, News } from './link'
+import type { Link, News, Request } from './link'
 import type { AppProcess } from './process'
 import type { FaultDetails, Send } from './types'
 
@@ -31,6 +31,7 @@ export function createRoundTrips(app: AppProcess, link: Link, faultFor: (send: S
       const id = ++serial
       const deliver = app.inbox()
       const trace = createTrace(app.now, id)
+      const request: Request = { send, json }
       const retries = { timeout: 0, link: 0 }
       let trips = 0
       let stopTimer = () => {}
@@ -51,8 +52,7 @@ export function createRoundTrips(app: AppProcess, link: Link, faultFor: (send: S
         let current = true
         awaitTrip()
         const stop = link.carry(
-          send,
-          json,
+          request,
           fault,
           (news) => void Promise.resolve().then(() => deliver(() => current && hear(news))),
         )
@@ -80,8 +80,8 @@ export function createRoundTrips(app: AppProcess, link: Link, faultFor: (send: S
       }
 
       function expire(): void {
-        const detail = 'timeout for result fetching, result cannot be fetched anymore'
-        fail(gaveUp(-404010, `${detail} ${trace.end('poll result expired')}`))
+        const detail = 'timeout for retry, cannot retry fetching the result anymore'
+        fail(gaveUp(-404010, `${detail} ${trace.end('timeout, exceed max retry gap')}`))
       }
 
       const abort = (text: string) => fail(failure(`${text} ${trace.end(`system error (${text}), abort`)}`))
@@ -98,6 +98,7 @@ export function createRoundTrips(app: AppProcess, link: Link, faultFor: (send: S
             })
           case 'running':
             if (trips >= MAX_TRIPS) return fail(gaveUp(-404005, trace.end('too many polls, abort')))
+            request.polling = true
             trace.add('normal poll')
             return awaitTrip()
           case 'disconnected':
