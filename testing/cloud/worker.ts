@@ -6,8 +6,9 @@ import { inspect } from 'node:util'
 import { setTime } from './instance/clock'
 import { confineToLoopback } from './instance/guard'
 import { runHandler, type Handler } from './instance/handler'
-import type { Command, Report } from './instance/messages'
+import type { Answer, Command, Report } from './instance/messages'
 import { borrowPackages } from './instance/packages'
+import { loadSdk } from './instance/sdk-image'
 import { numberRequests } from './instance/send-order'
 
 const load = createRequire(__filename)
@@ -24,20 +25,22 @@ const describe = (error: unknown) =>
 let main: Handler
 let invocationKeys: string[] = []
 
-async function obey(command: Command): Promise<string | undefined> {
+async function obey(command: Command): Promise<Answer> {
   switch (command.type) {
     case 'boot':
-      load(command.sdk)
-      return
+      return { type: 'done', image: loadSdk(command.sdk, command.image) }
     case 'load':
       process.chdir(command.folder)
       enter(command)
       main = (load(command.entry) as { main: Handler }).main
       if (typeof main !== 'function') throw new Error(`handler not found: ${command.entry} does not export main`)
-      return
+      return { type: 'done' }
     case 'invoke':
       enter(command)
-      return JSON.stringify(await runHandler(main, JSON.parse(command.event), command.context)) ?? 'null'
+      return {
+        type: 'done',
+        json: JSON.stringify(await runHandler(main, JSON.parse(command.event), command.context)) ?? 'null',
+      }
   }
 }
 
@@ -69,8 +72,5 @@ process.on('disconnect', () => process.exit())
 process.on('unhandledRejection', (error) => console.error('Unhandled rejection:', error))
 process.on('uncaughtException', (error) => report({ type: 'crashed', text: describe(error) }))
 process.on('message', (command: Command) => {
-  obey(command).then(
-    (json) => report({ type: 'done', json }),
-    (error) => report({ type: 'threw', text: describe(error) }),
-  )
+  obey(command).then(report, (error) => report({ type: 'threw', text: describe(error) }))
 })

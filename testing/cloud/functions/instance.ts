@@ -12,6 +12,9 @@ export interface InstanceHost {
   log: (entry: LogEntry) => void
 }
 
+/** By the SDK's path. Every cloud in this process shares them, and so do the test files of one Jest worker. */
+const sdkImages = new Map<string, Uint8Array>()
+
 /** The engine's handle on one instance. It is a process, so that it has its own directory, time zone and death. */
 export class Instance {
   readonly id = randomUUID()
@@ -41,7 +44,10 @@ export class Instance {
     this.exited = new Promise((resolve) => {
       this.child.on('close', (code, signal) => resolve(this.kill(`${code ?? signal} code exit unexpected`)))
     })
-    this.booted = this.ask({ type: 'boot', sdk })
+    this.booted = this.ask({ type: 'boot', sdk, image: sdkImages.get(sdk) }).then((answer) => {
+      if (answer.type === 'done' && answer.image) sdkImages.set(sdk, answer.image)
+      return answer
+    })
   }
 
   ask(command: Command): Promise<Answer> {

@@ -29,10 +29,12 @@ export class Pool {
     if (fresh !== spare) spare?.kill()
     this.spare = undefined
     this.trim()
-    // The next spare starts only now, so that it does not slow the start that someone is waiting for.
-    void fresh.booted.then(() => {
+    const replaceSpare = () => {
       if (fresh.alive) this.spare ??= this.start(folder.sdk)
-    })
+    }
+    // After a start from nothing the spare waits, so that it can use the SDK image which that start may record.
+    if (fresh === spare) replaceSpare()
+    else void fresh.booted.then(replaceSpare)
     return fresh
   }
 

@@ -35,7 +35,8 @@ export class Runner {
   }
 
   invokeFrom(parent: Invocation, name: string, data: string): Promise<Outcome> {
-    const identity = { ...parent.identity, source: `${parent.identity.source},scf` }
+    // The platform promises an OPENID only to calls from a mini-program, and apps report that it stops here.
+    const identity = identify({ source: `${parent.identity.source},scf` })
     return this.conclude(new Invocation(name, identity, {}, parent.depth + 1), data, parent)
   }
 

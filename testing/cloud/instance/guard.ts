@@ -1,7 +1,6 @@
 import childProcess from 'node:child_process'
 import dgram from 'node:dgram'
 import dns from 'node:dns'
-import { syncBuiltinESMExports } from 'node:module'
 import net from 'node:net'
 import workerThreads from 'node:worker_threads'
 import { isLoopback } from '../loopback'
@@ -72,5 +71,4 @@ export function confineToLoopback(): void {
   forbid(childProcess, 'child_process', ['spawnSync', 'execSync', 'execFileSync'])
   forbid(workerThreads, 'worker_threads', ['Worker'])
   forbid(process, 'process', ['dlopen'])
-  syncBuiltinESMExports()
 }

@@ -12,11 +12,11 @@ export interface Surroundings {
 }
 
 export type Command =
-  | { type: 'boot'; sdk: string }
+  | { type: 'boot'; sdk: string; image?: Uint8Array }
   | ({ type: 'load'; folder: string; entry: string } & Surroundings)
   | ({ type: 'invoke'; event: string; context: PlatformContext } & Surroundings)
 
-export type Answer = { type: 'done'; json?: string } | { type: 'threw' | 'crashed'; text: string }
+export type Answer = { type: 'done'; json?: string; image?: Uint8Array } | { type: 'threw' | 'crashed'; text: string }
 
 export type Report = Answer | { type: 'log'; level: 'log' | 'error'; text: string }
 

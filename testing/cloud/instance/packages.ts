@@ -3,6 +3,7 @@ import { Module } from 'node:module'
 /** The parts of Node's CommonJS loader that require hooks have always used. */
 export const loader = Module as unknown as {
   _resolveFilename: (request: string, parent?: NodeJS.Module, ...rest: unknown[]) => string
+  _extensions: { '.js': (module: NodeJS.Module, filename: string) => void }
 }
 
 /** A package that a function's folder has not installed comes from where `kit` is, as does the kit's own package. */

@@ -1,0 +1,54 @@
+/**
+ * Most of the SDK's load time goes on finding, reading and compiling its 400 files. The first instance records all
+ * three in an image, and later ones run the same code from it.
+ */
+import { readFileSync } from 'node:fs'
+import { createRequire, Module } from 'node:module'
+import { dirname } from 'node:path'
+import { deserialize, serialize } from 'node:v8'
+import { Script } from 'node:vm'
+import { loader } from './packages'
+
+interface Image {
+  /** By requiring folder and request. */
+  paths: Map<string, string>
+  files: Map<string, { source: string; code?: Buffer }>
+}
+
+/** Loads the SDK. Returns a new image if it was given none. */
+export function loadSdk(entry: string, recorded?: Uint8Array): Uint8Array | undefined {
+  const image: Image = recorded ? (deserialize(recorded) as Image) : { paths: new Map(), files: new Map() }
+  const scripts = new Map<string, Script>()
+  const resolve = loader._resolveFilename
+  const compile = loader._extensions['.js']
+
+  loader._resolveFilename = (request, parent, ...rest) => {
+    const key = `${parent?.path}\n${request}`
+    if (!image.paths.has(key)) image.paths.set(key, resolve(request, parent, ...rest))
+    return image.paths.get(key)!
+  }
+  loader._extensions['.js'] = (module, filename) => {
+    const file = image.files.get(filename) ?? {
+      source: Module.wrap(readFileSync(filename, 'utf8').replace(/^#!/, '//')),
+    }
+    const script = new Script(file.source, { filename, cachedData: file.code })
+    image.files.set(filename, file)
+    scripts.set(filename, script)
+    const require = Object.assign((id: string): unknown => module.require(id), {
+      resolve: (id: string) => createRequire(filename).resolve(id),
+    })
+    const body = script.runInThisContext() as (...args: unknown[]) => void
+    body.call(module.exports, module.exports, require, module, filename, dirname(filename))
+  }
+  try {
+    createRequire(entry)(entry)
+  } finally {
+    loader._resolveFilename = resolve
+    loader._extensions['.js'] = compile
+  }
+
+  if (recorded) return undefined
+  // Taken after the run, so that it holds the functions that loading compiled on the way.
+  for (const [filename, script] of scripts) image.files.get(filename)!.code = script.createCachedData()
+  return serialize(image)
+}
