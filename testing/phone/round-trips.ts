@@ -27,7 +27,7 @@ export function createRoundTrips(app: AppProcess, link: Link, faultFor: (send: S
   let serial = 0
 
   return (send: Send, json: string) =>
-    new Promise<CallResult>((resolve, reject: (error: unknown) => void) => {
+    new Promise<CallResult>((resolve, reject) => {
       const id = ++serial
       const deliver = app.inbox()
       const trace = createTrace(app.now, id)
@@ -71,6 +71,7 @@ export function createRoundTrips(app: AppProcess, link: Link, faultFor: (send: S
 
       function fail(error: unknown): void {
         hangUp()
+        // eslint-disable-next-line @typescript-eslint/prefer-promise-reject-errors -- a scripted error may be any object
         reject(error)
       }
 
