@@ -87,7 +87,7 @@ export class Receipt {
   /** Ends this send's claim. The verdict exists nowhere else, so a failed write is tried again. */
   async record(verdict: Verdict): Promise<Answer> {
     if (await insist('record the answer', () => this.#finish(this.#owner, verdict))) return verdict
-    return (await this.lookUp()) ?? { status: 'unavailable', message: 'The claim was removed while the handler ran.' }
+    return (await this.lookUp()) ?? { status: 'unavailable', message: 'The claim has been removed.' }
   }
 
   /** A racer may create it first, and that error's text is undocumented, so success is judged by a read. */

@@ -16,5 +16,5 @@ const MAX_MESSAGE_LENGTH = 1000
 
 export function messageOf(error: unknown): string {
   const message = isObject(error) ? (error.message ?? error.errMsg) : String(error)
-  return typeof message === 'string' ? message.slice(0, MAX_MESSAGE_LENGTH) : 'an error with no message'
+  return typeof message === 'string' ? message.slice(0, MAX_MESSAGE_LENGTH) : 'no message'
 }

@@ -30,7 +30,7 @@ const MALFORMED: Answer = {
   status: 'failed',
   code: 'INVALID',
   outcome: 'not-applied',
-  message: `The ${FIELD} field is reserved for a ticket, whose token is 1 to ${MAX_TOKEN_LENGTH} characters of text.`,
+  message: `${FIELD} is reserved for a ticket, whose token is text of 1 to ${MAX_TOKEN_LENGTH} characters.`,
 }
 
 export function wrap<E, R>(cloud: Cloud, options: OnceOptions<E>, mode: Mode<E>): Main<E, R> {

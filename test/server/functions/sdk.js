@@ -1,0 +1,8 @@
+const cloud = require('wx-server-sdk')
+
+cloud.init({ env: cloud.DYNAMIC_CURRENT_ENV })
+
+/** A `main` that routes on `event.action`. */
+const routed = (routes) => (event, context) => routes[event.action](event, context)
+
+module.exports = { cloud, routed }

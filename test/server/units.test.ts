@@ -1,0 +1,70 @@
+import fc from 'fast-check'
+import { atMostOnce, exactlyOnce, sweepReceipts } from 'wx-db-service/server'
+import { kindOf } from '../../server/db-failure'
+import { fingerprint } from '../../server/intent'
+
+describe('the fingerprint', () => {
+  const data = fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 3 }))
+  const reversed = (value) =>
+    JSON.parse(JSON.stringify(value), (_, item) =>
+      item?.constructor === Object ? Object.fromEntries(Object.entries(item).reverse()) : item,
+    )
+
+  test('ignores key order and what the platform adds', () => {
+    const added = { userInfo: { appId: 'wx1', openId: 'ann' }, tcbContext: { id: 1 } }
+    fc.assert(
+      fc.property(data, (event) => fingerprint(event) === fingerprint({ ...reversed(event), ...added })),
+      { seed: 1 },
+    )
+  })
+
+  test('differs for any difference in a value, an app’s own userInfo included', () => {
+    const values = [1, '1', [1], null, '', {}, [], { userInfo: 1 }, { cloudID: 'a', n: 1 }, { cloudID: 'a', n: 2 }]
+    const events = [
+      {},
+      ...values.map((value) => ({ value })),
+      ...['安', { nickName: '安' }, { nickName: '波' }].map((userInfo) => ({ userInfo })),
+    ]
+    expect(new Set(events.map(fingerprint)).size).toBe(events.length)
+  })
+
+  test('knows a CloudID by its id, however the platform expanded it', () => {
+    const expansions = [
+      { data: { watermark: { timestamp: 1 } } },
+      { data: {} },
+      { errCode: -601006, errMsg: 'expired' },
+    ]
+    const prints = expansions.map((fields) => fingerprint({ phone: { cloudID: 'a', ...fields } }))
+    expect(new Set(prints).size).toBe(1)
+    expect(fingerprint({ phone: { cloudID: 'b', data: {} } })).not.toBe(prints[0])
+  })
+})
+
+test.each([
+  ['conflict', { errCode: -501001, message: 'document.update:fail [ResourceUnavailable.TransactionConflict]' }],
+  ['conflict', { code: 'DATABASE_TRANSACTION_CONFLICT' }],
+  ['conflict', { errCode: -501001, message: '[ResourceUnavailable.TransactionBusy]' }],
+  ['lost', { errCode: -501001, message: 'collection.add:fail socket hang up' }],
+  ['lost', { errCode: -501004, message: 'exceed concurrent request limit' }],
+  ['lost', { errCode: -502001, message: '[FailedOperation.Timeout] Execution request timeout' }],
+  ['no-collection', { errCode: -502005, message: 'database collection not exists' }],
+  ['refused', { errCode: -502001, message: 'E11000 duplicate key: { _id: "TransactionConflict" }' }],
+  ['refused', { errCode: -501001, message: '[FailedOperation.DuplicateWrite]' }],
+  ['refused', new Error('the app’s own TransactionConflict')],
+  ['refused', undefined],
+])('a database failure is %s: %j', (kind, error) => expect(kindOf(error)).toBe(kind))
+
+describe.each([exactlyOnce, atMostOnce])('wrapping fails at load time for', (wrapper) => {
+  const cloud = { database: () => ({}), getWXContext: () => ({}) }
+  const handler = () => {}
+
+  test.each([
+    ['a missing cloud', [handler], "require('wx-server-sdk')"],
+    ['a database in place of the cloud', [{ collection() {} }, handler], "require('wx-server-sdk')"],
+    ['a missing handler', [cloud], 'must be the handler'],
+    ['a misspelt option', [cloud, handler, { keys: handler }], 'bad option "keys"'],
+    ['a field name as key', [cloud, handler, { key: 'outTradeNo' }], 'key (a function)'],
+  ])('%s', (_, args, message) => expect(() => wrapper(...args)).toThrow(message))
+})
+
+test('a sweep without the cloud says so', () => expect(sweepReceipts({})).rejects.toThrow('first argument'))
