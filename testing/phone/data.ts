@@ -13,15 +13,14 @@ const CLOUD_ID = Symbol.for('CLOUD_ID')
 const CDN = Symbol('CDN')
 const isMarker = (value: unknown, type: symbol) => (value as { _internalType?: symbol } | null)?._internalType === type
 
-/** Not methods or arrows, since either may be called with `new`. */
-export const markers = {
-  CloudID: function (cloudID: string) {
-    return { _internalType: CLOUD_ID, cloudID }
-  },
-  CDN: function (target: unknown) {
-    return { _internalType: CDN, target }
-  },
+/** A constructor that may also be called without `new`. */
+function marker<Value>(_internalType: symbol, field: string) {
+  return function Marker(value: Value): object {
+    return Object.assign(Object.create(Marker.prototype as object) as object, { _internalType, [field]: value })
+  }
 }
+
+export const markers = { CloudID: marker<string>(CLOUD_ID, 'cloudID'), CDN: marker<unknown>(CDN, 'target') }
 
 /** Turns a call's data into the JSON that its function gets. `openData` is what each cloudID stands for. */
 export function createEncoder(openData: Map<string, unknown>) {
