@@ -18,16 +18,14 @@ const LONGEST_TIME_LIMIT = 60_000
  */
 export function atMostOnce<E = Untyped, R = unknown, C = Untyped>(
   cloud: Cloud,
-  handler: (event: E, context: C, callback: (error: unknown, result?: R) => void) => R | Promise<R>,
+  handler: (event: E, context: C, callback: (error?: Error | null, result?: R) => void) => R | Promise<R>,
   options: OnceOptions<E> = {},
 ): Main<E, R> {
   checkArguments(cloud, handler, options)
   const runPlain = ({ event, context }: Call<E>) =>
     new Promise((resolve, reject) => {
       // The platform also lets a `main` answer through a third parameter.
-      const returned = handler(event, context as C, (error, result) =>
-        error ? reject(error as Error) : resolve(result),
-      )
+      const returned = handler(event, context as C, (error, result) => (error ? reject(error) : resolve(result)))
       if (returned !== undefined || handler.length < 3) resolve(returned)
     })
 

@@ -13,7 +13,8 @@ export async function until(holds) {
 
 export const ticket = (token, fields = {}) => ({ [FIELD]: { v: 1, token, call: 'first', resend: false, ...fields } })
 
-export const startCloud = (options) => createLocalCloud({ functionsRoot: join(__dirname, 'functions'), ...options })
+export const functionsRoot = join(__dirname, 'functions')
+export const startCloud = (options) => createLocalCloud({ functionsRoot, ...options })
 
 /** One cloud for a test file, spoken to in the wire format. `skip` moves its clock on. */
 export function useCloud(collections) {

@@ -1,0 +1,30 @@
+import { audit } from '../../tools/soak/audit'
+
+const order = (_id, fields = {}) => ({ _id, ref: 'r', item: 'tea', quantity: 1, openid: 'ann', ...fields })
+const intent = (ending, ...shown) => ({
+  ...order(),
+  ending,
+  shown: shown.map((order) => ({ order, as: 'success', quantity: 1 })),
+})
+const [a, b] = [order('a'), order('b')]
+const CLEAN = { duplicates: 0, lost: 0, falseOutcomes: 0, unbalanced: 0 }
+
+test.each([
+  ['nothing in two equal purchases', [intent('ordered', a), intent('ordered', b)], [a, b], {}],
+  ['nothing in an unknown outcome that went through', [intent(undefined)], [a], {}],
+  ['a duplicate', [intent('ordered', a)], [a, b], { duplicates: 1 }],
+  ['a success with no order', [intent('ordered', a)], [], { lost: 1, falseOutcomes: 1 }],
+  ['a second purchase that was swallowed', [intent('ordered', a), intent('ordered', a)], [a], { lost: 1 }],
+  ['a refusal that went through', [intent('refused')], [a], { falseOutcomes: 1 }],
+  ['an answer from another user’s order', [intent('ordered', a)], [order('a', { openid: 'bo' })], { falseOutcomes: 1 }],
+])('the soak’s audit finds %s', (_, intents, orders, found) => {
+  expect(audit(intents, orders, [{ _id: 'tea', initial: 5, stock: 5 - orders.length }])).toEqual({ ...CLEAN, ...found })
+})
+
+test('the soak’s audit finds stock that does not add up, or is oversold', () => {
+  const goods = [
+    { _id: 'tea', initial: 0, stock: -1 },
+    { _id: 'cake', initial: 5, stock: 4 },
+  ]
+  expect(audit([intent('ordered', a)], [a], goods)).toEqual({ ...CLEAN, unbalanced: 2 })
+})

@@ -1,0 +1,20 @@
+/** The server half: database trips, bundle size, a race for the last units, and a large sweep. */
+import { describeGoal, formatTable } from './report'
+import { race } from './server/race'
+import { size } from './server/size'
+import { sweep } from './server/sweep'
+import { trips } from './server/trips'
+
+/** Prints its figures, and says whether every goal held. */
+export async function run(): Promise<boolean> {
+  let held = true
+  for (const measure of [trips, size, race, sweep]) {
+    const { tables, goals } = await measure()
+    for (const table of tables) console.log(`${formatTable(table)}\n`)
+    for (const goal of goals.filter(({ met }) => !met)) {
+      console.log(`MISSED. ${describeGoal(goal)}\n`)
+      held = false
+    }
+  }
+  return held
+}

@@ -1,0 +1,3 @@
+const { purchaseVerdict, speakingWire } = require('../adapter')
+
+exports.main = speakingWire(purchaseVerdict)

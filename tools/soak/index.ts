@@ -1,0 +1,60 @@
+/** Usage: npm run soak -- [contender...] [--quick] [--intents N] [--seed NAME]. Exits 1 on any violation. */
+import { parseArgs } from 'node:util'
+import { uniq } from 'lodash'
+import { formatTable } from '../bench/report'
+import { isClean } from './audit'
+import { soak, type SoakResult } from './soak'
+
+const OURS = ['exactlyOnce', 'atMostOnce']
+const CONTENDERS = [...OURS, 'unwrapped', 'powertools']
+const FULL_SIZE = 10_000
+const QUICK_SIZE = 400
+
+function problemsOf({ contender, violations, errors, orders }: SoakResult): string[] {
+  const problems = [
+    !orders && 'placed no order',
+    OURS.includes(contender) && !isClean(violations) && `broke its guarantee: ${JSON.stringify(violations)}`,
+    contender === 'exactlyOnce' && errors.FUNCTION_ERROR && 'reported a transient failure as a crash',
+    contender === 'unwrapped' && !violations.duplicates && 'had no duplicate, so this run proves nothing',
+  ]
+  return problems.filter(Boolean).map((problem) => `${contender} ${problem}`)
+}
+
+function table(title: string, results: SoakResult[], counts: (result: SoakResult) => object): string {
+  const columns = results.map((result) => counts(result) as Record<string, number>)
+  const rows = uniq(columns.flatMap(Object.keys)).map((name) => [name, ...columns.map((column) => column[name] ?? 0)])
+  return `${formatTable({ id: title, head: [title, ...results.map(({ contender }) => contender)], rows })}\n`
+}
+
+async function main(): Promise<void> {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      quick: { type: 'boolean' },
+      intents: { type: 'string' },
+      seed: { type: 'string', default: 'published' },
+    },
+  })
+  const size = Number(values.intents ?? (values.quick ? QUICK_SIZE : FULL_SIZE))
+  if (!Number.isInteger(size) || size < 1) throw new Error('--intents takes a whole number above 0.')
+  const unknown = positionals.find((name) => !CONTENDERS.includes(name))
+  if (unknown) throw new Error(`Unknown contender "${unknown}". The contenders are ${CONTENDERS.join(', ')}.`)
+
+  const results: SoakResult[] = []
+  for (const contender of positionals.length ? positionals : CONTENDERS) {
+    const began = Date.now()
+    results.push(await soak(contender, size, values.seed))
+    console.log(`${contender}: ${size} intents, seed "${values.seed}", ${Math.round((Date.now() - began) / 1000)} s`)
+  }
+  console.log()
+  console.log(table('Faults', results, ({ faults }) => faults))
+  console.log(table('Errors shown', results, ({ errors }) => errors))
+  console.log(table('Endings', results, ({ intents, endings, orders }) => ({ intents, ...endings, orders })))
+  console.log(table('Violations', results, ({ violations }) => violations))
+
+  const problems = results.flatMap(problemsOf)
+  console.log(problems.map((problem) => `FAILED: ${problem}`).join('\n') || 'Passed.')
+  process.exitCode = problems.length ? 1 : 0
+}
+
+void main()
