@@ -64,7 +64,7 @@ const asModule = (source: string, filename?: string) =>
  */
 export function createRealm(phone: Phone, { seed = 1, globals }: RealmOptions = {}): Realm {
   const context = createContext(
-    { wx: phone.wx, ...phone.timers, console, ...globals },
+    { wx: phone.wx, ...phone.timers, console },
     { codeGeneration: { strings: false, wasm: false } },
   )
   // A relaunch that drew the same numbers would draw the same idempotency tokens.
@@ -72,6 +72,7 @@ export function createRealm(phone: Phone, { seed = 1, globals }: RealmOptions = 
   launches.set(phone, launch + 1)
   const prepare = PREPARE.runInContext(context) as (...args: unknown[]) => void
   prepare(phone.now, seededRandom(seed + Math.imul(launch, 0x9e3779b9)), ABSENT)
+  Object.assign(context, globals)
   const parse = runInContext('JSON.parse', context) as (json: string) => never
 
   return {

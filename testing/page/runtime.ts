@@ -1,10 +1,12 @@
 import type * as Jsdom from 'jsdom'
 import type * as Simulate from 'miniprogram-simulate'
+import { requirePeers } from '../peers'
 
 let runtime: { simulate: typeof Simulate; stubs: object } | undefined
 
 /* eslint-disable @typescript-eslint/no-require-imports -- optional peers, loaded only when a page is mounted */
 function start() {
+  requirePeers('mountPage', ['miniprogram-simulate', ...(globalThis.document ? [] : ['jsdom'])])
   // Jest's own jsdom environment hides Node globals that the local cloud needs, so a test need not ask for it.
   if (!globalThis.document) {
     const { window } = new (require('jsdom') as typeof Jsdom).JSDOM()

@@ -2,7 +2,7 @@ import { asyncApi } from './call-styles'
 import type { Link } from './link'
 import type { AppProcess } from './process'
 
-export interface LogEntry {
+export interface RealtimeEntry {
   level: 'debug' | 'info' | 'warn' | 'error' | 'filter'
   args: unknown[]
 }
@@ -10,11 +10,11 @@ export interface LogEntry {
 export const networkType = (link: Link) => (link.isOnline() ? '4g' : 'none')
 
 /** Login, the network type, random bytes and the realtime log. */
-export function createSystemApi(app: AppProcess, link: Link, log: LogEntry[]) {
+export function createSystemApi(app: AppProcess, link: Link, log: RealtimeEntry[]) {
   let logins = 0
 
   const writer =
-    (level: LogEntry['level']) =>
+    (level: RealtimeEntry['level']) =>
     (...args: unknown[]) =>
       void log.push({ level, args: JSON.parse(JSON.stringify(args)) as unknown[] })
 
