@@ -10,7 +10,7 @@ import type { Caller, DatabaseRequest, LogEntry } from './types'
 
 async function openStore(mongoUrl?: string): Promise<Store> {
   if (mongoUrl) return (await import('./database/mongo-store')).openMongoStore(mongoUrl)
-  return new (await import('./database/memory-store')).MemoryStore()
+  return new (await import('./database/memory/store')).MemoryStore()
 }
 
 export async function startEngine(settings: Settings) {

@@ -7,19 +7,18 @@ import type * as engine from './engine'
  * browser builds of its libraries.
  */
 export function loadEngine(usesMongo: boolean): typeof engine {
-  const peers = ['wx-server-sdk', 'bson', usesMongo ? 'mongodb' : 'mingo']
-  const missing = peers.filter((name) => !isInstalled(name))
+  // Jest replaces createRequire, but not a Module's require method.
+  const load = (new Module(__filename).require('node:module') as typeof Module).createRequire(__filename)
+  const missing = ['wx-server-sdk', 'bson', usesMongo ? 'mongodb' : 'mingo'].filter((name) => {
+    try {
+      return !load.resolve(name)
+    } catch {
+      return true
+    }
+  })
   if (missing.length) {
     throw new Error(`The local cloud needs more packages. Run: npm install --save-dev ${missing.join(' ')}`)
   }
-  const kit = dirname(require.resolve('wx-db-service/package.json'))
-  return new Module(__filename).require(join(kit, 'dist/testing/engine.js')) as typeof engine
-}
-
-function isInstalled(name: string): boolean {
-  try {
-    return Boolean(require.resolve(name))
-  } catch {
-    return false
-  }
+  const kit = dirname(load.resolve('wx-db-service/package.json'))
+  return load(join(kit, 'dist/testing/engine.js')) as typeof engine
 }

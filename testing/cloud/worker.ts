@@ -62,7 +62,7 @@ const logStream = (level: 'log' | 'error') =>
 
 confineToLoopback()
 numberRequests(process.argv[2]!)
-borrowPackages(module)
+borrowPackages(load.main!)
 // The SDK's logger writes through __baseLog__, which the platform's runtime adds.
 globalThis.console = Object.assign(new Console(logStream('log'), logStream('error')), {
   __baseLog__: (message: object, level: 'log' | 'info' | 'warn' | 'error') => console[level](message),

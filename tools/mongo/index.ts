@@ -10,7 +10,7 @@ const STORE_SUITE = 'test/cloud/store/'
 async function runTests(url: string): Promise<number> {
   const named = process.argv.slice(2)
   const args = [
-    require.resolve('jest/bin/jest'),
+    'node_modules/jest/bin/jest.js',
     '--selectProjects=main',
     '--runInBand',
     ...(named.length ? named : [STORE_SUITE]),

@@ -13,6 +13,7 @@ export class Database {
   readonly transactions: Transactions
   /** Each resolves when the store has created the collection. */
   private readonly collections = new Map<string, Promise<void>>()
+  private readonly running = new Set<Promise<object>>()
 
   constructor(
     private readonly store: Store,
@@ -22,7 +23,13 @@ export class Database {
   }
 
   /** Resolves to the fields of the reply. */
-  async handle(action: string, params: DatabaseParams, order?: SendOrder): Promise<object> {
+  handle(action: string, params: DatabaseParams, order?: SendOrder): Promise<object> {
+    const reply = this.perform(action, params, order).finally(() => this.running.delete(reply))
+    this.running.add(reply)
+    return reply
+  }
+
+  private async perform(action: string, params: DatabaseParams, order?: SendOrder): Promise<object> {
     const { transactions, store } = this
     const { collectionName, transactionId = '' } = params
     await transactions.expire()
@@ -39,11 +46,11 @@ export class Database {
     }
 
     if (!Object.hasOwn(actions, action)) throw new Unsupported(`database.${action}`)
-    const perform = async (scope: Operations) => {
+    const act = async (scope: Operations) => {
       await (this.collections.get(collectionName) ?? Promise.reject(noCollection(collectionName)))
       return { data: await actions[action]!(params, { store, scope, now: this.clock.now() }) }
     }
-    return transactionId ? transactions.run(transactionId, order, perform) : perform(store)
+    return transactionId ? transactions.run(transactionId, order, act) : act(store)
   }
 
   async seed(collection: string, documents: readonly object[]): Promise<void> {
@@ -58,6 +65,8 @@ export class Database {
 
   async close(): Promise<void> {
     await this.transactions.close()
+    // A write that was waiting for a lock would otherwise land after the data is dropped.
+    await Promise.allSettled(this.running)
     await this.store.close()
   }
 

@@ -14,11 +14,21 @@ export function checkSupported(operator: string): void {
   if (UNSUPPORTED.has(operator)) throw new Unsupported(`the ${operator} operator`)
 }
 
+/** Apps pass options such as `g` or 1 to `db.RegExp`, which bson would refuse. */
+function dropUnknownFlags(key: string, value: unknown): unknown {
+  const known = (flags: unknown) => (typeof flags === 'string' ? flags.replace(/[^imsx]/g, '') : '')
+  if (key === '$options') return known(value)
+  return key === '$regularExpression' && isRecord(value) ? { ...value, options: known(value.options) } : value
+}
+
 /** Parses one of the SDK's EJSON strings, turning its server date markers into dates. */
 export function decode<T = Doc>(text: string | undefined, now: number): T {
-  return copy(EJSON.parse(text || '{}') as T, (value) => {
+  const json = text?.includes('"$reg') ? JSON.stringify(JSON.parse(text, dropUnknownFlags)) : text
+  return copy(EJSON.parse(json || '{}') as T, (value) => {
     if (!isRecord(value)) return undefined
     Object.keys(value).forEach(checkSupported)
+    const empty = ['$and', '$or', '$nor'].find((key) => Array.isArray(value[key]) && !value[key].length)
+    if (empty) throw new Error(`${empty} must be a nonempty array`)
     const marker = value.$tcb_server_date
     return isRecord(marker) ? new Date(now + Number(marker.offset ?? 0)) : undefined
   })

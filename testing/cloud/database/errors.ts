@@ -1,10 +1,14 @@
 /** The database's refusals. The codes are the SDK's; the texts follow public reports of the platform's. */
 import { WireError } from '../wire-error'
 
-const transactionFailed = (message: string) => new WireError('DATABASE_TRANSACTION_FAIL', message)
+/** Apps look for the code in the text, where it ends a link. */
+const refusal = (code: string, text: string) =>
+  new WireError(code, `${text} 更多错误信息请访问：https://docs.cloudbase.net/error-code/basic/${code}`)
+
+const transactionFailed = (message: string) => refusal('DATABASE_TRANSACTION_FAIL', message)
 
 export const conflict = () =>
-  new WireError(
+  refusal(
     'DATABASE_TRANSACTION_CONFLICT',
     '[ResourceUnavailable.TransactionConflict] Transaction is conflict, maybe resource operated by others.',
   )
@@ -20,15 +24,15 @@ export const tooManyOperations = (limit: number) =>
   transactionFailed(`[LimitExceeded] A transaction holds at most ${limit} operations.`)
 
 export const duplicate = (collection: string, id: unknown) =>
-  new WireError(
+  refusal(
     'DATABASE_REQUEST_FAILED',
     `[FailedOperation.DuplicateWrite] E11000 duplicate key error collection: ${collection} index: _id_ dup key: { _id: ${JSON.stringify(id)} }`,
   )
 
 export const noCollection = (name: string) =>
-  new WireError('DATABASE_COLLECTION_NOT_EXIST', `[ResourceNotFound] Db or Table not exist: ${name}.`)
+  refusal('DATABASE_COLLECTION_NOT_EXIST', `[ResourceNotFound] Db or Table not exist: ${name}.`)
 
 export const collectionExists = (name: string) =>
-  new WireError('DATABASE_COLLECTION_ALREADY_EXIST', `[ResourceUnavailable.ResourceExist] Table exist: ${name}.`)
+  refusal('DATABASE_COLLECTION_ALREADY_EXIST', `[ResourceUnavailable.ResourceExist] Table exist: ${name}.`)
 
-export const invalid = (message: string) => new WireError('INVALID_PARAM', `[InvalidParameter] ${message}`)
+export const invalid = (message: string) => refusal('INVALID_PARAM', `[InvalidParameter] ${message}`)

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { clearInterval, setInterval } from 'node:timers'
 import type { SendOrder } from '../instance/messages'
+import { clearInterval, setInterval } from '../real-time'
 import { busy, noTransaction, tooManyOperations } from './errors'
 import type { Session, Store } from './store'
 

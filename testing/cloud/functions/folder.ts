@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
 
 export interface FunctionFolder {
@@ -21,7 +22,7 @@ export function readFolder(root: string, name: string): FunctionFolder | undefin
   const path = join(root, name)
   const entry = join(path, 'index.js')
   if (!existsSync(entry)) throw new Error(`${entry} is missing. A function written in TypeScript must be built first.`)
-  const sdk = require.resolve('wx-server-sdk', { paths: [path, __dirname] })
+  const sdk = createRequire(__filename).resolve('wx-server-sdk', { paths: [path, __dirname] })
   return { name, path, entry, sdk, timeLimit: readTimeLimit(join(path, 'config.json')) }
 }
 

@@ -61,13 +61,23 @@ export class Instance {
   kill(reason = 'killed'): void {
     this.alive = false
     this.child.kill('SIGKILL')
-    this.waiting?.({ type: 'crashed', text: reason })
+    this.answer({ type: 'crashed', text: reason })
+  }
+
+  private answer(answer: Answer): void {
+    this.waiting?.(answer)
+    this.waiting = undefined
   }
 
   private hear(report: Report): void {
-    if (report.type === 'crashed') return this.kill(report.text)
-    if (report.type !== 'log') return this.waiting?.(report)
+    if (report.type === 'log') return this.log(report.level, report.text)
+    if (report.type !== 'crashed') return this.answer(report)
+    if (!this.waiting) this.log('error', report.text)
+    this.kill(report.text)
+  }
+
+  private log(level: LogEntry['level'], text: string): void {
     const { name = '', requestID = '' } = this.invocation ?? {}
-    this.host.log({ name, requestID, level: report.level, text: report.text })
+    this.host.log({ name, requestID, level, text })
   }
 }

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { performance } from 'node:perf_hooks'
-import { clearTimeout, setTimeout } from 'node:timers'
+import { clearTimeout, elapsed, setTimeout } from '../real-time'
 import type { InvocationFault } from '../types'
 import type { Instance } from './instance'
 import type { Identity } from './platform'
@@ -31,7 +30,7 @@ export class Invocation {
 
   /** Kills the instance if `work` takes more than `ms`. */
   async within<T>(ms: number, work: Promise<T>): Promise<T> {
-    this.deadline = performance.now() + ms
+    this.deadline = elapsed() + ms
     this.arm()
     try {
       return await work
@@ -43,12 +42,12 @@ export class Invocation {
 
   /** Stops the clock during `work`: starting an instance for a called function is this machine's cost. */
   async excusing<T>(work: Promise<T>): Promise<T> {
-    if (this.pauses++ === 0) this.pausedAt = performance.now()
+    if (this.pauses++ === 0) this.pausedAt = elapsed()
     this.arm()
     try {
       return await work
     } finally {
-      if (--this.pauses === 0 && this.deadline) this.deadline += performance.now() - this.pausedAt
+      if (--this.pauses === 0 && this.deadline) this.deadline += elapsed() - this.pausedAt
       this.arm()
     }
   }
@@ -56,6 +55,6 @@ export class Invocation {
   private arm(): void {
     clearTimeout(this.timer)
     if (!this.deadline || this.pauses) return
-    this.timer = setTimeout(() => this.kill(), Math.max(0, this.deadline - performance.now()))
+    this.timer = setTimeout(() => this.kill(), Math.max(0, this.deadline - elapsed()))
   }
 }

@@ -1,6 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setMaxListeners } from 'node:events'
 import type { Answer, Surroundings } from '../instance/messages'
 import type { Settings } from '../options'
+import { sleep } from '../real-time'
 import type { Caller, LogEntry } from '../types'
 import { readFolder, type FunctionFolder } from './folder'
 import { Invocation } from './invocation'
@@ -28,6 +29,7 @@ export class Runner {
     private readonly log: (entry: LogEntry) => void,
   ) {
     this.pool = new Pool({ gatewayOrigin, env: settings.env, log }, settings.maxInstances)
+    setMaxListeners(Infinity, this.closing.signal)
   }
 
   invoke(name: string, data: string, caller: Caller): Promise<Outcome> {

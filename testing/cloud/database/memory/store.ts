@@ -1,7 +1,7 @@
-import { conflict } from './errors'
-import { MemoryOperations, type Changes, type Table } from './memory-operations'
-import { aggregate } from './operators'
-import type { Doc, Session, Store } from './store'
+import { conflict } from '../errors'
+import { MemoryOperations, type Changes, type Table } from './operations'
+import { aggregate } from './query'
+import type { Doc, Session, Store } from '../store'
 
 /** Stored documents are never changed in place, so a snapshot needs only the versions that were replaced. */
 class Collection implements Table {

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isRecord } from '../copy'
-import { duplicate } from './errors'
-import { matcher, project, sort } from './operators'
-import type { Doc, Operations, Selection } from './store'
-import { updater } from './updates'
+import { compare } from 'mingo/util'
+import { isRecord } from '../../copy'
+import { duplicate } from '../errors'
+import { matcher, project } from './query'
+import { sort } from './sort'
+import type { Doc, Operations, Selection } from '../store'
+import { checkModifier, update } from './update'
 
 export interface Table {
   get(id: unknown): Doc | undefined
@@ -15,10 +17,10 @@ export type Changes = Map<unknown, Doc | undefined>
 
 const isId = (value: unknown) => typeof value === 'string' || typeof value === 'number'
 
-/** The only ids that the query can match, if it names them. */
+/** The only ids that the query can match, if it names them. They come in the order of MongoDB's index. */
 function namedIds({ _id }: Doc): unknown[] | undefined {
   const ids = isRecord(_id) ? (_id.$in ?? [_id.$eq]) : [_id]
-  return Array.isArray(ids) && ids.every(isId) ? [...new Set(ids)] : undefined
+  return Array.isArray(ids) && ids.every(isId) ? [...new Set(ids)].sort(compare) : undefined
 }
 
 function select(table: Table, query: Doc, limit = Infinity): Doc[] {
@@ -41,7 +43,7 @@ export abstract class MemoryOperations implements Operations {
     const table = this.table(name)
     const found = order ? sort(select(table, query), order) : select(table, query, skip + limit)
     const page = found.slice(skip, skip + limit)
-    return Promise.resolve(projection ? project(page, query, projection) : page)
+    return Promise.resolve(projection ? project(page, projection) : page)
   }
 
   async insert(name: string, documents: Doc[]): Promise<void> {
@@ -54,11 +56,11 @@ export abstract class MemoryOperations implements Operations {
   }
 
   update(name: string, query: Doc, modifier: Doc, multi: boolean): Promise<number> {
-    const update = updater(modifier, query)
+    checkModifier(modifier)
     return this.write(name, (table) => {
       const changes: Changes = new Map()
       for (const document of select(table, query, multi ? Infinity : 1)) {
-        const next = update(document)
+        const next = update(document, modifier, query)
         if (!isDeepStrictEqual(next, document)) changes.set(document._id, next)
       }
       return changes

@@ -1,0 +1,97 @@
+import fc from 'fast-check'
+import { MongoClient } from 'mongodb'
+import { start } from '../harness'
+
+const url = process.env.MONGODB_URL
+const withMongo = url ? test : test.skip
+
+test.each(['mongodb://db.invalid', 'mongodb+srv://db.invalid', 'mongodb://127.0.0.1:1,db.invalid:2'])(
+  '%s is refused before any connection',
+  async (mongoUrl) => {
+    const dns = require('node:dns')
+    const never = () => {
+      throw new Error('It tried to connect.')
+    }
+    const spies = [
+      jest.spyOn(require('node:net').Socket.prototype, 'connect'),
+      jest.spyOn(dns.promises, 'resolveSrv'),
+      jest.spyOn(dns.promises, 'resolve'),
+    ]
+    for (const spy of spies) spy.mockImplementation(never)
+    await expect(start({ mongoUrl }).finally(jest.restoreAllMocks)).rejects.toThrow('must name one server on loopback')
+  },
+)
+
+withMongo('a cloud keeps to a database of its own, and drops only that', async () => {
+  const client = new MongoClient(url, { directConnection: true })
+  const names = async () => (await client.db().admin().listDatabases()).databases.map(({ name }) => name)
+  const theirs = client.db(`wx_bystander_${process.pid}_${Date.now()}`)
+  try {
+    await theirs.collection('orders').insertOne({ _id: 'theirs' })
+    const before = await names()
+    const mongoUrl = Object.assign(new URL(url), { pathname: theirs.databaseName }).href
+    const cloud = await start({ mongoUrl, collections: { orders: [{ _id: 'ours' }] } })
+    expect(await cloud.read('orders')).toEqual([{ _id: 'ours' }])
+    expect(await names()).toHaveLength(before.length + 1)
+    await cloud.run(({ db, _ }) =>
+      db
+        .collection('orders')
+        .where({ _id: _.exists(true) })
+        .remove(),
+    )
+    await cloud.close()
+    expect(await names()).toEqual(before)
+    expect(await theirs.collection('orders').find().toArray()).toEqual([{ _id: 'theirs' }])
+  } finally {
+    await theirs.dropDatabase().finally(() => client.close())
+  }
+})
+
+/** Plays steps of three interleaved transactions, and says what each step met. */
+async function play({ db, _ }, { name, steps }) {
+  await db.createCollection(name)
+  await db.collection(name).add({ data: { _id: 'a', n: 0 } })
+  const open = []
+  const met = []
+  for (const [who, action, id] of steps) {
+    const tx = (open[who] ??= await db.startTransaction())
+    const stock = tx.collection(name)
+    const acts = {
+      get: () => stock.doc(id).get(),
+      list: () => stock.orderBy('_id', 'asc').get(),
+      add: () => stock.add({ data: { _id: id, n: who } }),
+      set: () => stock.doc(id).set({ data: { n: who } }),
+      inc: () => stock.doc(id).update({ data: { n: _.inc(1) } }),
+      remove: () => stock.doc(id).remove(),
+      commit: () => tx.commit().then(() => delete open[who]),
+      rollback: () => tx.rollback().then(() => delete open[who]),
+    }
+    const outcome = await acts[action]().catch((error) => error.message)
+    if (/Transaction|E11000/.test(outcome)) delete open[who]
+    met.push(outcome)
+  }
+  return [met, (await db.collection(name).orderBy('_id', 'asc').get()).data]
+}
+
+withMongo(
+  'both stores answer random interleavings of transactions alike',
+  async () => {
+    const clouds = [await start({ mongoUrl: '' }), await start()]
+    const action = fc.constantFrom('get', 'list', 'add', 'set', 'inc', 'remove', 'commit', 'commit', 'rollback')
+    const steps = fc.array(fc.tuple(fc.nat(2), action, fc.constantFrom('a', 'b')), {
+      minLength: 5,
+      maxLength: 25,
+      size: 'max',
+    })
+    let made = 0
+    const agree = async (steps) => {
+      const input = { name: `play${made++}`, steps }
+      const [embedded, mongo] = await Promise.all(
+        clouds.map((cloud) => cloud.run(play, input).finally(cloud.expireTransactions)),
+      )
+      expect(embedded).toEqual(mongo)
+    }
+    await fc.assert(fc.asyncProperty(steps, agree), { seed: 1, numRuns: 100 })
+  },
+  300_000,
+)

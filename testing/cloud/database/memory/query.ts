@@ -1,0 +1,62 @@
+/** Runs queries and pipelines on mingo. The store suite holds the results to MongoDB's. */
+import { BSONRegExp } from 'bson'
+import { Aggregator } from 'mingo/aggregator'
+import { Context } from 'mingo/core'
+import * as accumulator from 'mingo/operators/accumulator'
+import * as expression from 'mingo/operators/expression'
+import * as projection from 'mingo/operators/projection'
+import * as query from 'mingo/operators/query'
+import { Query } from 'mingo/query'
+import { copy, isRecord } from '../../copy'
+import { Unsupported } from '../../wire-error'
+import type { Doc } from '../store'
+import { corrections } from './expressions'
+import { withValue } from './paths'
+import { stages } from './stages'
+
+const context = Context.init({
+  accumulator,
+  projection,
+  query,
+  expression: { ...expression, ...corrections },
+  pipeline: stages,
+} as Parameters<typeof Context.init>[0])
+
+function toRegExp({ pattern, options }: BSONRegExp): RegExp {
+  // JavaScript would read these as plain letters, and quietly match something else.
+  const foreign = /(?<!\\)\\[pPAzZQh]|\[:[a-z]+:\]/.exec(pattern)?.[0] ?? (options.includes('x') && 'the x option')
+  if (foreign) throw new Unsupported(`${foreign} in a regular expression on the embedded store`)
+  const [inline = '', flags = ''] = /^\(\?([ims]+)\)/.exec(pattern) ?? []
+  return new RegExp(pattern.slice(inline.length), [...new Set(options + flags)].join(''))
+}
+
+export const forMingo = <T>(value: T): T =>
+  copy(value, (part) => (part instanceof BSONRegExp ? toRegExp(part) : undefined))
+
+export function matcher(criteria: Doc): (document: Doc) => boolean {
+  if (!Object.keys(criteria).length) return () => true
+  const compiled = new Query(forMingo(criteria), { context })
+  return (document) => compiled.test(document)
+}
+
+export function aggregate(documents: Doc[], pipeline: Doc[], collectionResolver?: (name: string) => Doc[]): Doc[] {
+  // The copy drops the undefined values that stand for missing fields.
+  return copy(new Aggregator(forMingo(pipeline), { context, collectionResolver }).run<Doc>(documents))
+}
+
+/** A query's projection. Unlike in a pipeline, `$slice` alone keeps the other fields. */
+export function project(documents: Doc[], fields: Doc): Doc[] {
+  const entries = Object.entries(fields)
+  const slices = entries.filter((entry): entry is [string, Doc] => isRecord(entry[1]) && '$slice' in entry[1])
+  const others = entries.filter(([path]) => !slices.some(([sliced]) => sliced === path))
+  if (others.some(([, wanted]) => wanted)) others.push(...slices.map(([path]): [string, number] => [path, 1]))
+
+  const projected = others.length ? aggregate(documents, [{ $project: Object.fromEntries(others) }]) : documents
+  const cut = (document: Doc, [path, { $slice }]: [string, Doc]) =>
+    withValue(document, path.split('.'), (value) =>
+      Array.isArray(value)
+        ? aggregate([{ value }], [{ $project: { value: { $slice: ['$value', $slice].flat() } } }])[0]!.value
+        : value,
+    )
+  return projected.map((document) => copy(slices.reduce(cut, document)))
+}

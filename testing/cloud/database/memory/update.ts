@@ -1,0 +1,120 @@
+/** MongoDB's update rules. mingo applies an operator to a value, but skips in silence what MongoDB refuses. */
+import * as mingo from 'mingo/operators/update'
+import { isEqual } from 'mingo/util'
+import { copy, isRecord } from '../../copy'
+import { Unsupported } from '../../wire-error'
+import type { Doc } from '../store'
+import { own, withValue } from './paths'
+import { forMingo, matcher } from './query'
+import { sort } from './sort'
+
+const ON_NUMBERS = ['$inc', '$mul', '$bit']
+const ON_ARRAYS = ['$push', '$addToSet', '$pop', '$pull', '$pullAll']
+/** These leave a missing field missing. */
+const REMOVING = ['$unset', '$pop', '$pull', '$pullAll']
+
+type Operator = (fields: Doc) => (holder: Doc) => unknown
+
+function byMingo(operator: string, value: unknown, argument: unknown): unknown {
+  const apply = own(mingo, operator) as Operator | undefined
+  if (!apply) throw new Unsupported(`the update operator ${operator}`)
+  const holder: Doc = value === undefined ? {} : { value }
+  apply({ value: argument })(holder)
+  return holder.value
+}
+
+function push(array: unknown[], argument: unknown): unknown {
+  if (!isRecord(argument) || !isRecord(argument.$sort)) return byMingo('$push', array, argument)
+  const { $sort, $slice, ...insertion } = argument
+  return byMingo('$push', sort(byMingo('$push', array, insertion) as Doc[], $sort), { $each: [], $slice })
+}
+
+function addToSet(array: unknown[], argument: unknown): unknown[] {
+  const items = isRecord(argument) && '$each' in argument ? (argument.$each as unknown[]) : [argument]
+  return items.reduce<unknown[]>((set, item) => (set.some((held) => isEqual(held, item)) ? set : [...set, item]), array)
+}
+
+function nextValue(operator: string, path: string, value: unknown, argument: unknown): unknown {
+  if (value !== undefined && ON_NUMBERS.includes(operator) && typeof value !== 'number') {
+    throw new Error(`Cannot apply ${operator} to a value of non-numeric type, in the field '${path}'`)
+  }
+  if (value !== undefined && ON_ARRAYS.includes(operator) && !Array.isArray(value)) {
+    throw new Error(`Cannot apply ${operator} to a non-array value: the field '${path}' must be an array`)
+  }
+  if (operator === '$set') return copy(argument)
+  if (operator === '$push') return push((value as unknown[]) ?? [], argument)
+  if (operator === '$addToSet') return addToSet((value as unknown[]) ?? [], argument)
+  return byMingo(operator, value, operator === '$pull' ? forMingo(argument) : argument)
+}
+
+/** Where `$` points: the first element that is enough for the query to match. */
+function matchedIndex(document: Doc, query: Doc, path: string[], array: unknown[]): number {
+  const matches = matcher(query)
+  const matchesWith = (items: unknown[]) => matches(withValue(document, path, () => items))
+  const index = matchesWith([]) ? -1 : array.findIndex((item) => matchesWith([item]))
+  if (index < 0) throw new Error('The positional operator did not find the match needed from the query.')
+  return index
+}
+
+/** The document's next version. */
+export function update(document: Doc, modifier: Doc, query: Doc): Doc {
+  const next = copy(document)
+
+  /** Changes the value at `path`, of which the keys before `depth` have led to `holder`. */
+  function visit(
+    holder: unknown,
+    path: string[],
+    depth: number,
+    creates: boolean,
+    change: (value: unknown) => unknown,
+  ): void {
+    const key = path[depth]!
+    let keys = [key]
+    if (key === '$' || key === '$[]') {
+      const parent = path.slice(0, depth)
+      if (!Array.isArray(holder)) throw new Error(`The path '${parent.join('.')}' must be an array for array updates.`)
+      keys = (key === '$' ? [matchedIndex(document, query, parent, holder)] : [...holder.keys()]).map(String)
+    } else if (key.startsWith('$') || key === '__proto__') {
+      throw new Unsupported(`'${key}' in the path of an update`)
+    } else if (!(Array.isArray(holder) ? /^\d+$/.test(key) : isRecord(holder))) {
+      if (!creates) return
+      throw new Error(`Cannot create field '${key}' in element {${path[depth - 1]}: ${JSON.stringify(holder)}}`)
+    }
+    for (const field of keys) {
+      const fields = holder as Doc
+      const value = own(fields, field)
+      if (value === undefined && !creates) continue
+      if (depth === path.length - 1) fields[field] = change(value)
+      else visit((fields[field] = value === undefined ? {} : value), path, depth + 1, creates, change)
+    }
+  }
+
+  for (const [operator, fields] of Object.entries(modifier)) {
+    for (const [path, argument] of Object.entries(fields as Doc)) {
+      if (operator !== '$rename') {
+        visit(next, path.split('.'), 0, !REMOVING.includes(operator), (value) =>
+          nextValue(operator, path, value, argument),
+        )
+      } else {
+        visit(next, path.split('.'), 0, false, (value) =>
+          visit(next, (argument as string).split('.'), 0, true, () => value),
+        )
+      }
+    }
+  }
+  if (next._id !== document._id) throw new Error("The update would modify the immutable field '_id'")
+  // The copy drops unset fields, and turns gaps in arrays into null.
+  return copy(next)
+}
+
+/** Refuses a malformed update even when no document matches. */
+export function checkModifier(modifier: Doc): void {
+  const paths = Object.entries(modifier).flatMap(([operator, fields]) => {
+    if (!operator.startsWith('$') || !isRecord(fields)) throw new Error('Update document requires atomic operators')
+    return Object.keys(fields)
+  })
+  for (const path of paths) {
+    const parent = paths.find((other) => path.startsWith(`${other}.`))
+    if (parent) throw new Error(`Updating the path '${path}' would create a conflict at '${parent}'`)
+  }
+}
