@@ -1,5 +1,6 @@
 import { Module } from 'node:module'
 import { dirname, join } from 'node:path'
+import { requirePeers } from '../peers'
 import type * as engine from './engine'
 
 /**
@@ -7,18 +8,9 @@ import type * as engine from './engine'
  * browser builds of its libraries.
  */
 export function loadEngine(usesMongo: boolean): typeof engine {
+  requirePeers('The local cloud', ['wx-server-sdk', 'bson', usesMongo ? 'mongodb' : 'mingo'])
   // Jest replaces createRequire, but not a Module's require method.
   const load = (new Module(__filename).require('node:module') as typeof Module).createRequire(__filename)
-  const missing = ['wx-server-sdk', 'bson', usesMongo ? 'mongodb' : 'mingo'].filter((name) => {
-    try {
-      return !load.resolve(name)
-    } catch {
-      return true
-    }
-  })
-  if (missing.length) {
-    throw new Error(`The local cloud needs more packages. Run: npm install --save-dev ${missing.join(' ')}`)
-  }
   const kit = dirname(load.resolve('wx-db-service/package.json'))
   return load(join(kit, 'dist/testing/engine.js')) as typeof engine
 }

@@ -33,7 +33,7 @@ export class Instance {
     private readonly host: InstanceHost,
   ) {
     const url = `${host.gatewayOrigin}/${this.id}`
-    this.child = fork(join(__dirname, 'worker.js'), [url], {
+    this.child = fork(join(__dirname, 'worker.js'), [`/${this.id}`], {
       env: { ...host.env, ...instanceEnv(url) },
       execArgv: [],
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

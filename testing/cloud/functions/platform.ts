@@ -16,7 +16,7 @@ export interface Identity {
 
 export function identify({ source = 'wx_client', openid, wxContext }: Caller): Identity {
   openid ??= MINI_PROGRAM_SOURCES.includes(source) ? DEFAULT_OPENID : undefined
-  return { source, fields: { APPID, ...(openid && { OPENID: openid }), ...wxContext } }
+  return { source, fields: { APPID, ...(openid && { OPENID: openid, CLIENTIP: '127.0.0.1' }), ...wxContext } }
 }
 
 export const instanceEnv = (gatewayUrl: string): Record<string, string> => ({

@@ -8,14 +8,14 @@ const MAX_LISTED = 200
  * Tells the gateway which requests overlapped. It answers too fast to see that for itself, and `TransactionBusy`
  * must not depend on the machine's timing.
  */
-export function numberRequests(gatewayUrl: string): void {
+export function numberRequests(gatewayPath: string): void {
   const send = http.request as (...args: unknown[]) => ClientRequest
   const unanswered = new Set<number>()
   let sent = 0
 
   http.request = (...args: unknown[]) => {
     const request = send(...args)
-    if (typeof args[0] !== 'string' || !args[0].startsWith(gatewayUrl)) return request
+    if (!request.path.startsWith(gatewayPath)) return request
     const order: SendOrder = { number: ++sent, unanswered: [...unanswered].slice(-MAX_LISTED) }
     const settle = () => unanswered.delete(order.number)
     unanswered.add(order.number)

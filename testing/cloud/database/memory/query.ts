@@ -20,7 +20,7 @@ const context = Context.init({
   query,
   expression: { ...expression, ...corrections },
   pipeline: stages,
-} as Parameters<typeof Context.init>[0])
+})
 
 function toRegExp({ pattern, options }: BSONRegExp): RegExp {
   // JavaScript would read these as plain letters, and quietly match something else.

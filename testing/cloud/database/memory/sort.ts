@@ -6,7 +6,7 @@ function sortKey(document: Doc, path: string, direction: number): unknown {
   const value = resolve(document, path) ?? null
   if (!Array.isArray(value)) return value
   if (!value.length) return path.includes('.') ? null : undefined
-  return value.reduce((best, item) => (direction * compare(item, best) < 0 ? item : best))
+  return (value as unknown[]).reduce((best, item) => (direction * compare(item, best) < 0 ? item : best))
 }
 
 const compareKeys = (a: unknown, b: unknown) =>
