@@ -45,6 +45,10 @@ export function privateNames(entry: string): string[] {
     } else if (ts.isObjectLiteralExpression(node))
       for (const name of node.properties.map((property) => property.name?.getText() ?? ''))
         if (hasOuter(checker.getContextualType(node), name)) outer.add(name)
+    // The platform's generic options take on the argument's own type, so their context shows nothing.
+    if (ts.isCallExpression(node) && node.expression.getText().startsWith('wx.'))
+      for (const argument of node.arguments.filter(ts.isObjectLiteralExpression))
+        for (const property of argument.properties) outer.add(property.name?.getText() ?? '')
     ts.forEachChild(node, visit)
   }
 
