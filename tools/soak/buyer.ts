@@ -13,7 +13,19 @@ export interface Plan {
   tally: (what: string) => void
 }
 
-const CHANCES = { repeatPurchase: 0.1, extraTaps: 0.3, relaunch: 0.08, tunnel: 0.04, edit: 0.2, giveUp: 0.1 }
+const CHANCES = {
+  repeatPurchase: 0.1,
+  extraTaps: 0.3,
+  relaunch: 0.08,
+  tunnel: 0.04,
+  deadSpot: 0.05,
+  // After an unknown outcome:
+  edit: 0.2,
+  longAbsence: 0.1,
+  giveUp: 0.1,
+}
+/** Longer than the ten minutes in which the client takes a second press for a plain retry. */
+const LONG_ABSENCE = 15 * 60_000
 const MAX_TRIES = 6
 
 type Heard = { order: Order } | { error: DbError } | 'relaunched'
@@ -34,6 +46,12 @@ export async function shop(world: World, openid: string, count: number, plan: Pl
         ({ result }) => ({ order: result as Order }),
         (error: DbError) => ({ error }),
       )
+    const network = dice(luck.seed())
+    // In a dead spot nothing gets through one way for the whole call, so it ends with its outcome unknown.
+    const dead = luck.chance(CHANCES.deadSpot) && (luck.chance(0.5) ? 'lose-request' : 'lose-reply')
+    if (dead) tally('dead spot')
+    phone.faults = () => dead || drawFault(network, tally)
+
     const first = tap()
     const taps = [first]
     /** Whether the page is still waiting after a while. */
@@ -64,7 +82,7 @@ export async function shop(world: World, openid: string, count: number, plan: Pl
       const { ref, item, quantity } = intent
       for (const heard of await press({ ref, item, quantity }, luck)) note(intent, heard, contender)
       if (intent.ending || luck.chance(CHANCES.giveUp)) return
-      await world.sleep(luck.gap(5000))
+      await world.sleep(luck.chance(CHANCES.longAbsence) ? LONG_ABSENCE : luck.gap(5000))
       // Only a lock name makes edited data the same intent.
       if (lock && luck.chance(CHANCES.edit)) intent.quantity = (quantity % 3) + 1
     }
@@ -72,8 +90,6 @@ export async function shop(world: World, openid: string, count: number, plan: Pl
 
   for (let n = 0; n < count; n++) {
     const luck = dice(seed, openid, n)
-    const network = dice(seed, openid, n, 'network')
-    phone.faults = () => drawFault(network, tally)
     phone.sends.length = 0
     await world.sleep(luck.gap(10_000))
     const last = intents.at(-1)

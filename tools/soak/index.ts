@@ -8,7 +8,7 @@ import { soak, type SoakResult } from './soak'
 const OURS = ['exactlyOnce', 'atMostOnce']
 const CONTENDERS = [...OURS, 'unwrapped', 'powertools']
 const FULL_SIZE = 10_000
-const QUICK_SIZE = 400
+const QUICK_SIZE = 300
 
 function problemsOf({ contender, violations, errors, orders }: SoakResult): string[] {
   const problems = [
@@ -22,7 +22,9 @@ function problemsOf({ contender, violations, errors, orders }: SoakResult): stri
 
 function table(title: string, results: SoakResult[], counts: (result: SoakResult) => object): string {
   const columns = results.map((result) => counts(result) as Record<string, number>)
-  const rows = uniq(columns.flatMap(Object.keys)).map((name) => [name, ...columns.map((column) => column[name] ?? 0)])
+  const rows = uniq(columns.flatMap(Object.keys))
+    .sort()
+    .map((name) => [name, ...columns.map((column) => column[name] ?? 0)])
   return `${formatTable({ id: title, head: [title, ...results.map(({ contender }) => contender)], rows })}\n`
 }
 

@@ -9,7 +9,7 @@ import { createWorld } from './world'
 export const FUNCTIONS = join(__dirname, 'functions')
 
 /** Enough that races, sold-out goods and waits behind an orphaned lock are all common. */
-const INTENTS_PER_PHONE = 40
+const INTENTS_PER_PHONE = 20
 const INTENTS_PER_ITEM = 40
 /** A local purchase takes about 20 ms, and is made to look like the 200 ms of a real one. */
 const SPEED = 10
@@ -18,9 +18,9 @@ export async function soak(contender: string, size: number, seed: string) {
   const phones = Math.ceil(size / INTENTS_PER_PHONE)
   const items = Math.ceil(size / INTENTS_PER_ITEM)
   const luck = dice(seed, 'stock')
-  // An intent asks for two units on average, so about one item in three sells out.
+  // An intent asks for two units on average, so about half of the items sell out.
   const goods = range(items).map((n): Goods => {
-    const initial = Math.round(2 * INTENTS_PER_ITEM * (0.6 + luck.uniform()))
+    const initial = Math.round(2 * INTENTS_PER_ITEM * (0.6 + 0.8 * luck.uniform()))
     return { _id: `item-${n}`, initial, stock: initial }
   })
   const collections = { goods, orders: [], idempotency: [] }

@@ -2,6 +2,12 @@
 const { atMostOnce, BusinessError, exactlyOnce } = require('wx-db-service/server')
 const { cloud, routed } = require('../sdk')
 
+const debit = exactlyOnce(cloud, async ({ amount }, { db, openid }) => {
+  const wallet = db.collection('wallets').doc(openid)
+  await wallet.update({ data: { balance: db.command.inc(-amount) } })
+  return (await wallet.get()).data.balance
+})
+
 exports.main = routed({
   book: exactlyOnce(cloud, async ({ slot }, { db, openid }) => {
     const place = db.collection('slots').doc(slot)
@@ -20,11 +26,8 @@ exports.main = routed({
     return (await db.collection('forms').add({ data: event.form }))._id
   }),
 
-  debit: exactlyOnce(cloud, async ({ amount }, { db, openid }) => {
-    const wallet = db.collection('wallets').doc(openid)
-    await wallet.update({ data: { balance: db.command.inc(-amount) } })
-    return (await wallet.get()).data.balance
-  }),
+  // With no time to spare, the wait for a lock passes on the phone's virtual clock and not in the function.
+  debit: (event, context) => debit(event, { ...context, getRemainingTimeInMillis: () => 0 }),
 
   login: atMostOnce(cloud, async ({ code }) => {
     const db = cloud.database()
