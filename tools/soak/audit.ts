@@ -22,7 +22,11 @@ export interface Intent extends Omit<Order, '_id'> {
   /** Every order that the buyer was shown. A success also has the quantity that was asked for. */
   shown: { order: Order; as: 'success' | 'conflict'; quantity?: number }[]
   errors: string[]
+  /** What was pressed, sent and heard, for explaining a violation. */
+  story: string[]
 }
+
+export const createIntent = (wish: Omit<Order, '_id'>): Intent => ({ ...wish, shown: [], errors: [], story: [] })
 
 export interface Violations {
   /** Orders beyond one for each intent. */
@@ -69,3 +73,16 @@ export function audit(intents: Intent[], orders: Order[], goods: Goods[]): Viola
 }
 
 export const isClean = (found: Violations): boolean => Object.values(found).every((count) => count === 0)
+
+/** The intents with more orders than they asked for, or fewer than they were shown, each beside its orders. */
+export function suspects(intents: Intent[], orders: Order[]) {
+  const placed = groupBy(orders, 'ref')
+  return Object.entries(groupBy(intents, 'ref'))
+    .map(([ref, group]) => ({ intents: group, orders: placed[ref] ?? [] }))
+    .filter((group) => {
+      const { duplicates, lost } = audit(group.intents, group.orders, [])
+      return (
+        duplicates || lost || group.intents.filter(({ ending }) => ending !== 'refused').length < group.orders.length
+      )
+    })
+}

@@ -1,7 +1,7 @@
 /** One person with one phone: impatient, on a bad network, and believing only what the app says. */
 import type { DbError } from '../../miniprogram/db-service/types'
 import { dice } from '../bench/model/random'
-import type { Intent, Order } from './audit'
+import { createIntent, type Intent, type Order } from './audit'
 import { drawFault } from './weather'
 import { launch, type World } from './world'
 
@@ -31,13 +31,19 @@ const MAX_TRIES = 6
 type Heard = { order: Order } | { error: DbError } | 'relaunched'
 
 export async function shop(world: World, openid: string, count: number, plan: Plan): Promise<Intent[]> {
-  const { contender, seed, tally } = plan
+  const { contender, seed } = plan
   const phone = world.phone(openid)
   const person = dice(seed, openid)
   const lock = person.chance(0.5) ? 'checkout' : undefined
   const realmSeed = person.seed()
   let client = launch(phone, realmSeed)
   const intents: Intent[] = []
+  const tell = (what: string) =>
+    void intents.at(-1)!.story.push(`${new Date(phone.now()).toISOString().slice(11, 23)} ${what}`)
+  const tally = (what: string) => {
+    plan.tally(what)
+    tell(what)
+  }
 
   /** One go at the button, and what the person then sees. Several taps give several answers. */
   async function press(data: object, luck: typeof person): Promise<Heard[]> {
@@ -50,7 +56,10 @@ export async function shop(world: World, openid: string, count: number, plan: Pl
     // In a dead spot nothing gets through one way for the whole call, so it ends with its outcome unknown.
     const dead = luck.chance(CHANCES.deadSpot) && (luck.chance(0.5) ? 'lose-request' : 'lose-reply')
     if (dead) tally('dead spot')
-    phone.faults = () => dead || drawFault(network, tally)
+    phone.faults = (send) => {
+      tell(`send ${JSON.stringify(send.data)}`)
+      return dead || drawFault(network, tally)
+    }
 
     const first = tap()
     const taps = [first]
@@ -80,7 +89,10 @@ export async function shop(world: World, openid: string, count: number, plan: Pl
   async function pursue(intent: Intent, luck: typeof person): Promise<void> {
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       const { ref, item, quantity } = intent
-      for (const heard of await press({ ref, item, quantity }, luck)) note(intent, heard, contender)
+      for (const heard of await press({ ref, item, quantity }, luck)) {
+        tell(`heard ${JSON.stringify(heard)}`)
+        note(intent, heard, contender)
+      }
       if (intent.ending || luck.chance(CHANCES.giveUp)) return
       await world.sleep(luck.chance(CHANCES.longAbsence) ? LONG_ABSENCE : luck.gap(5000))
       // Only a lock name makes edited data the same intent.
@@ -100,7 +112,7 @@ export async function shop(world: World, openid: string, count: number, plan: Pl
     }
     // A deliberate second purchase has exactly the data of the first.
     const { ref, item, quantity } = luck.chance(CHANCES.repeatPurchase) && last?.ending === 'ordered' ? last : drawn
-    const intent: Intent = { ref, item, quantity, openid, shown: [], errors: [] }
+    const intent = createIntent({ ref, item, quantity, openid })
     intents.push(intent)
     await pursue(intent, luck)
   }

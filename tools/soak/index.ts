@@ -22,9 +22,7 @@ function problemsOf({ contender, violations, errors, orders }: SoakResult): stri
 
 function table(title: string, results: SoakResult[], counts: (result: SoakResult) => object): string {
   const columns = results.map((result) => counts(result) as Record<string, number>)
-  const rows = uniq(columns.flatMap(Object.keys))
-    .sort()
-    .map((name) => [name, ...columns.map((column) => column[name] ?? 0)])
+  const rows = uniq(columns.flatMap(Object.keys)).map((name) => [name, ...columns.map((column) => column[name] ?? 0)])
   return `${formatTable({ id: title, head: [title, ...results.map(({ contender }) => contender)], rows })}\n`
 }
 
@@ -53,6 +51,9 @@ async function main(): Promise<void> {
   console.log(table('Errors shown', results, ({ errors }) => errors))
   console.log(table('Endings', results, ({ intents, endings, orders }) => ({ intents, ...endings, orders })))
   console.log(table('Violations', results, ({ violations }) => violations))
+
+  for (const { contender, suspects } of results)
+    if (OURS.includes(contender) && suspects.length) console.dir(suspects.slice(0, 3), { depth: null })
 
   const problems = results.flatMap(problemsOf)
   console.log(problems.map((problem) => `FAILED: ${problem}`).join('\n') || 'Passed.')

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { countBy, range } from 'lodash'
 import { dice } from '../bench/model/random'
-import { audit, type Goods, type Order } from './audit'
+import { audit, suspects, type Goods, type Order } from './audit'
 import { shop } from './buyer'
 import { createWorld } from './world'
 
@@ -38,6 +38,7 @@ export async function soak(contender: string, size: number, seed: string) {
       endings: countBy(intents, ({ ending }) => ending ?? 'gave up'),
       errors: countBy(intents.flatMap(({ errors }) => errors)),
       faults,
+      suspects: suspects(intents, orders),
       violations: audit(intents, orders, await world.cloud.read<Goods>('goods')),
     }
   } finally {

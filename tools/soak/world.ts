@@ -49,10 +49,7 @@ export async function createWorld({ speed, ...options }: WorldOptions) {
     await realSleep(1)
     // The clock waits while calls queue for an instance: that wait is this machine's, and no cloud's.
     const until = clock.now + Math.min(performance.now() - began, 10) * speed
-    while (clock.now < until && running && running <= options.maxInstances) {
-      clock.tick(speed)
-      await nextTurn()
-    }
+    while (clock.now < until && running && running <= options.maxInstances) await clock.tickAsync(speed)
   }
 
   return {

@@ -2,7 +2,7 @@ import { range, sum } from 'lodash'
 import { max, quantile } from 'simple-statistics'
 import type { DbError } from '../../../miniprogram/db-service/types'
 import { createPhone, type PhoneCloud } from '../../../testing/phone'
-import { audit, type Goods, type Intent, type Order } from '../../soak/audit'
+import { audit, createIntent, type Goods, type Order } from '../../soak/audit'
 import { launch } from '../../soak/world'
 import { atLeast, atMost, type Report } from '../report'
 import { inShop } from './shop'
@@ -30,7 +30,7 @@ export function race(): Promise<Report> {
     }
     const buyers = range(BUYERS).map((n) => {
       const phone = createPhone(link, { openid: `buyer-${n}` })
-      const intent: Intent = { ref: `${n}`, item: 'tea', quantity: 1, openid: `buyer-${n}`, shown: [], errors: [] }
+      const intent = createIntent({ ref: `${n}`, item: 'tea', quantity: 1, openid: `buyer-${n}` })
       return { phone, intent, client: launch(phone, n) }
     })
 
