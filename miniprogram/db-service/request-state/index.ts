@@ -6,7 +6,7 @@ const HOUR = 60 * MINUTE
 const DAY = 24 * HOUR
 
 function describeAge(ms: number): string {
-  if (ms < MINUTE) return '刚刚更新'
+  if (ms < MINUTE) return '1 分钟内更新'
   if (ms < HOUR) return `${Math.floor(ms / MINUTE)} 分钟前更新`
   if (ms < DAY) return `${Math.floor(ms / HOUR)} 小时前更新`
   return `${Math.floor(ms / DAY)} 天前更新`
@@ -27,7 +27,8 @@ Component({
   data: { age: '' },
 
   observers: {
-    'state.status, state.cachedAt'() {
+    // An observer of a single field throws while `state` is null.
+    'state.**'() {
       this.updateAge()
     },
   },

@@ -1,0 +1,24 @@
+import { requestBehavior } from '../../db-service/index'
+import { CITY } from '../../shop'
+
+Page({
+  behaviors: [requestBehavior()],
+  data: { city: CITY },
+
+  // On every return, since an order changes the stock. The cached shop paints first.
+  onShow() {
+    void this.dbLoad('home', 'getHomeData', { city: this.data.city }, { cache: true })
+  },
+
+  onPullDownRefresh() {
+    this.reload()
+  },
+
+  reload() {
+    void this.dbReload('home')
+  },
+
+  buy(event: WechatMiniprogram.TouchEvent) {
+    void wx.navigateTo({ url: `/pages/order/index?id=${event.currentTarget.dataset.id}` })
+  },
+})
