@@ -1,0 +1,4 @@
+/* global Page */
+const { requestBehavior } = require('wx-db-service')
+
+Page({ behaviors: [requestBehavior()] })
