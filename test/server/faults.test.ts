@@ -101,9 +101,15 @@ describe.each([
   async function firstCalls(items, fault?) {
     const cloud = await startCloud({ collections: { goods: items.map((_id) => ({ _id, stock: 1 })), orders: [] } })
     try {
-      const buy = (item) => cloud.callFunction({ name: 'shop', data: { action, item, ...ticket(item) } }, { fault })
-      const replies = await Promise.all(items.map(buy))
-      expect(replies.map(({ result }) => result.status)).toEqual(items.map(() => 'done'))
+      // MongoDB counts a collection made during a transaction as a conflict, so a slow one may say "ask again".
+      const buy = async (item) => {
+        const { result } = await cloud.callFunction(
+          { name: 'shop', data: { action, item, ...ticket(item) } },
+          { fault },
+        )
+        return result.status === 'pending' ? buy(item) : result.status
+      }
+      expect(await Promise.all(items.map(buy))).toEqual(items.map(() => 'done'))
       expect(await cloud.read('orders')).toHaveLength(items.length)
       expect(await cloud.read(RECEIPTS)).toHaveLength(items.length)
       return cloud.requests.log
