@@ -1,47 +1,43 @@
 import type { Host } from './host'
+import { ignore } from './util'
 
-/** A timer this late means that the app was suspended, or that the phone's clock jumped. */
-const LATE = 200
-/** On return an overdue timer can fire ahead of a waiting answer, so the alarm rings this much later. */
+/**
+ * A timer this late means that the app was suspended, or that the clock jumped. On return an overdue timer can fire
+ * ahead of a waiting answer, so the alarm then rings this much later.
+ */
 const GRACE = 200
 /** Keeps a phone whose timers are always late from putting an alarm off for ever. */
 const MAX_GRACES = 10
 /** Longer delays overflow `setTimeout`. */
-const MAX_TIMER = 2e9
+export const NEVER = 2e9
 
-/** A stopwatch with one alarm. It does not count time for which the app slept through that alarm. */
-export interface Alarm {
-  elapsed(): number
-  /** Replaces the alarm with one at `time` on the stopwatch, or with none. */
-  ringAt(time?: number): void
-}
+/** A stopwatch, and a way to set its one alarm. It does not count time for which the app slept through that alarm. */
+export type Alarm = [elapsed: () => number, ringAt: (time?: number) => void]
 
 export function createAlarm(host: Host, ring: () => void): Alarm {
-  let origin = host.now()
-  let due = Infinity
+  let origin = host.time()
+  let due = NEVER
   let graces = 0
-  let timer: unknown
+  let clear = ignore
 
   function elapsed(): number {
-    const now = host.now()
-    if (now - origin > due + LATE && graces++ < MAX_GRACES) origin = now - due + GRACE
+    const now = host.time()
+    if (now - origin > due + GRACE && graces++ < MAX_GRACES) origin = now - due + GRACE
     return now - origin
   }
 
-  function fire(): void {
-    // A timer that seems early means that the clock was set back.
-    origin = Math.min(origin, host.now() - due)
-    if (elapsed() < due) return ringAt(due)
-    due = Infinity
-    ring()
-  }
-
-  function ringAt(time = Infinity): void {
-    if (due < Infinity) host.clearTimer(timer)
+  function ringAt(time = NEVER): void {
+    clear()
+    due = NEVER
+    if (time < NEVER)
+      clear = host.after(Math.ceil(time - elapsed()), () => {
+        // A timer that seems early means that the clock was set back.
+        origin = Math.min(origin, host.time() - Math.ceil(time))
+        if (elapsed() < time) ringAt(time)
+        else ring()
+      })
     due = time
-    if (time > MAX_TIMER) due = Infinity
-    else timer = host.setTimer(fire, Math.ceil(time - elapsed()))
   }
 
-  return { elapsed, ringAt }
+  return [elapsed, ringAt]
 }

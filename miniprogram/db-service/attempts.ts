@@ -1,195 +1,211 @@
-import { createAlarm } from './alarm'
+import { NEVER, createAlarm } from './alarm'
 import type { Call } from './call'
-import { createError, notApplied, withOutcome, type Failure } from './errors'
-import { safely, type Host } from './host'
-import type { Link } from './link'
-import type { Route } from './pace'
-import { createSchedule, type Reason, type Schedule } from './schedule'
-import type { Answer, Report, Transport } from './transport'
-import type { DbError } from './types'
+import type { Caller } from './caller'
+import { copyOf } from './codec'
+import type { Context } from './context'
+import { createError, notApplied, unknown, withOutcome, type Failure } from './errors'
+import { createLink } from './link'
+import { ASK, HEDGE, RETRY, createSchedule, type Schedule } from './schedule'
+import { createTokenTransport } from './token-transport'
+import { claim, inherits, release } from './tokens'
+import { transmit, type Report, type Transport } from './transport'
+import type { DbError, DbEvent } from './types'
+import { remember, safely } from './util'
 
 /** A hedge is not worth mentioning to the user until the wait is this long. */
 const NOTICEABLE = 2000
-export const TIMED_OUT: Failure = { code: 'TIMEOUT', outcome: 'unknown', detail: 'no answer in time' }
+/** One answer wakes this many held calls, and each of their answers as many more. */
+const WOKEN_PER_ANSWER = 2
 
-/** Who the attempts report to. */
-export interface Owner {
-  /** The call goes on. `obstacle` is why it cannot get on just now: the phone is offline, or the breaker is open. */
-  progress(obstacle?: Failure): void
-  /** A send came back, perhaps after the end. */
-  returned(): void
-  /** The flight's answer or failure. An answer can follow a failure. */
-  end(report: Report): void
-  /** Nothing is left to wait for. */
-  close(): void
-  sent(reason: Reason, wait: number, after?: Failure): void
-  breakerChanged(isOpen: boolean): void
-}
-
-/** The sends of one flight. Several can be in the air, and the first answer wins. */
-export interface Attempts {
-  sends: number
-  retrying: boolean
-  /** Starts sending, with `time` left. Also resumes a write that its callers had left. */
-  start(call: Call, time: number): void
-  /** Follows the network's state from now on. A call that goes well needs no listener. */
-  watch(): void
-  /** The last caller has left. A write that is in the air stays open, and so keeps its lock. */
-  abandon(): void
+/** One call's sends, and the callers who wait for them. Several sends can be in the air, and the first answer wins. */
+export interface Flight {
+  /** Rises with each flight. */
+  serial: number
+  made: number
+  boarded: Caller[]
+  isRetrying?: boolean
   /** No more sends, though those in the air may still answer. */
-  stop(): void
+  isStopped?: boolean
+  /** Why it cannot get on just now: the phone is offline, or the breaker is open. */
+  obstacle?: Failure | false
   /** Widens a failure's outcome to cover every send. */
   judge(failure: Failure): Failure
+  /** The first caller starts the sends. So does one who finds a write that all others have left. */
+  board(caller: Caller, call: Call, timeLeft: number): void
+  /** After the last caller, nothing more is sent. A write that is in the air stays open, and so keeps its lock. */
+  leave(caller: Caller): void
+  /** Does whatever is due, and sets the alarm for what comes next. */
+  step(hurried?: boolean): void
 }
 
-export function createAttempts(host: Host, link: Link, route: Route, transport: Transport, owner: Owner): Attempts {
-  const alarm = createAlarm(host, wake)
-  /** When each unanswered send left. */
-  const inAir: number[] = []
-  let call: Call
+let launched = 0
+
+export function launch(context: Context, call: Call, onClose: () => void): Flight {
+  const { host, monitor } = context
+  const { name, mode, isWrite } = call
+  const [elapsed, ringAt] = createAlarm(host, wake)
+  const link = remember(context.links, call.isTask ? call.lane : call.environment, () => createLink(host))
+  const route = context.routeOf(call)
+  const waiting = new Set<Caller>()
+  /** A late answer still refreshes the cache entry of a caller who has left. */
+  const boarded: Caller[] = []
+  let mayHaveRun = inherits(context, call)
+  let inAir = 0
   let schedule: Schedule
-  let deadline = 0
-  let resumedAt = 0
+  let deadline: number
+  let expiry: number
   let latest: Failure | undefined
   let error: DbError | undefined
-  let mayHaveRun = !!transport.inherited
-  let wanted = false
-  let stopped = false
-  let answered = false
-  let closed = false
+  let isAnswered: unknown
+  let isClosed: boolean
 
-  const isWanted = () => wanted && !stopped
-  const isPlanned = () => !stopped && schedule.reason !== 'hedge'
-  const expiry = () => Math.max(inAir[inAir.length - 1]!, resumedAt) + call.timeout
-  const judge = (failure: Failure) => (mayHaveRun || inAir.length ? withOutcome(failure, 'unknown') : failure)
+  const isWanted = () => waiting.size && !flight.isStopped
+  const isPlanned = () => !flight.isStopped && schedule.reason !== HEDGE
+  const judge = (failure: Failure) => (mayHaveRun || inAir ? withOutcome(failure, 'unknown') : failure)
+  const expire = () => isWrite && context.answers.expire(call.invalidates)
+  const emit = (type: DbEvent['type'], failure?: Failure | false, delay?: number) =>
+    monitor.emit(type, name, flight.made, elapsed(), failure, delay)
+  const transport: Transport =
+    mode === 'token'
+      ? createTokenTransport(context, call, route.known, isWanted)
+      : (isWrite && claim(context, call), (attempt) => transmit(host, call, attempt, isWanted))
 
-  /** Does whatever is due, and sets the alarm for what comes next. */
-  function step(hurried = false): void {
-    if (closed) return
-    const now = alarm.elapsed()
+  function step(hurried?: boolean): void {
+    const now = elapsed()
     link.held.delete(step)
-    if (!wanted) return inAir.length && call.mode !== 'read' && now < deadline ? alarm.ringAt(deadline) : close()
-    if (now >= deadline) return giveUp(inAir.length ? TIMED_OUT : latest || notApplied('CIRCUIT_OPEN'))
-    if (!isPlanned()) {
-      if (!inAir.length) return giveUp(latest || notApplied('CANCELLED'))
-      if (now >= expiry()) return retryOrGiveUp(TIMED_OUT)
-    }
+    if (isClosed) return
+    if (!waiting.size) return inAir && isWrite && now < deadline ? ringAt(deadline) : close()
+    if (now >= deadline || !(inAir || isPlanned()))
+      return giveUp(inAir ? unknown('TIMEOUT') : latest || notApplied(flight.isStopped ? 'CANCELLED' : 'CIRCUIT_OPEN'))
+    if (!isPlanned() && now >= expiry) return retryOrGiveUp(unknown('TIMEOUT'))
 
-    let sendAt = stopped ? Infinity : schedule.dueAt(hurried)
-    let obstacle = host.offline ? notApplied('NETWORK', 'the phone is offline') : undefined
+    const exempt = hurried || host.isOffline
+    let sendAt = flight.isStopped ? NEVER : schedule.dueAt(hurried)
+    let isBlocked = false
     if (sendAt <= now) {
-      const exempt = hurried || host.offline
-      const delay = link.delay(schedule.reason, exempt)
-      if (delay <= 0) return send(now, exempt)
-      sendAt = now + delay
+      sendAt = now + link.waitFor(schedule.reason, exempt)
+      if (sendAt <= now) return send(now, exempt)
       link.held.add(step)
-      if (link.isOpen() && isPlanned()) obstacle = notApplied('CIRCUIT_OPEN')
+      isBlocked = link.isOpen() && isPlanned()
     }
 
-    if ((obstacle && !host.offline) || (attempts.sends > 1 && now >= NOTICEABLE)) attempts.retrying = true
-    const noticeAt = attempts.sends > 1 && !attempts.retrying ? NOTICEABLE : Infinity
-    alarm.ringAt(Math.min(deadline, sendAt, noticeAt, isPlanned() ? Infinity : expiry()))
-    owner.progress(obstacle && judge(obstacle))
+    const noticeAt = flight.made > 1 ? NOTICEABLE : NEVER
+    if (isBlocked || now >= noticeAt) flight.isRetrying = true
+    ringAt(Math.min(deadline, sendAt, flight.isRetrying ? NEVER : noticeAt, isPlanned() ? NEVER : expiry))
+    flight.obstacle = (isBlocked || host.isOffline) && judge(notApplied(isBlocked ? 'CIRCUIT_OPEN' : 'NETWORK'))
+    for (const caller of waiting) caller.progress()
   }
 
+  /** A call that goes well costs the platform no listener. */
   function wake(): void {
-    attempts.watch()
+    if (waiting.size) host.watch(step)
     step()
   }
 
-  function send(now: number, exempt: boolean): void {
+  function send(now: number, exempt?: boolean): void {
     const { reason, wait } = schedule
     const tellLink = link.depart(reason, exempt)
     const tellRoute = route.depart()
+    const attempt = ++flight.made
     schedule.take(now)
-    inAir.push(now)
-    transport.send({ attempt: ++attempts.sends, error }, isWanted, (report) => {
-      const wins = !!report.answer && !answered
+    expiry = now + call.timeout
+    inAir++
+    monitor.tally(name).sends++
+    void transport({ attempt, error }).then((report) => {
+      const wins = !isAnswered && (report.answer || report.isVerdict)
       const wasOpen = link.isOpen()
       tellLink(report, wins)
-      tellRoute(report, wins, inAir[0]! < now)
-      inAir.splice(inAir.indexOf(now), 1)
-      const changed = wasOpen !== link.isOpen()
+      tellRoute(report, wins, --inAir && attempt > 1)
+      if (wasOpen !== link.isOpen()) emit(wasOpen ? 'breaker-close' : 'breaker-open')
       receive(report, wins)
-      if (changed) owner.breakerChanged(!wasOpen)
-      if (wins || changed) link.release(changed)
+      let woken = 0
+      if (!link.isOpen()) for (const wake of [...link.held]) if (wasOpen || (wins && woken++ < WOKEN_PER_ANSWER)) wake()
     })
-    owner.sent(reason, wait, reason === 'retry' ? latest : undefined)
+    if (reason >= RETRY) emit(reason === HEDGE ? 'hedge' : 'retry', reason === RETRY && latest, Math.ceil(wait))
     step()
   }
 
-  function receive(report: Report, wins: boolean): void {
-    const { failure, final } = report
-    if (!failure || failure.outcome !== 'not-applied' || final) mayHaveRun = true
-    owner.returned()
-    if (wins || (final && !answered)) {
-      answered = true
+  function receive({ answer, fault }: Report, wins: unknown): void {
+    if (!fault || fault.outcome !== 'not-applied') mayHaveRun = true
+    expire()
+    if (wins) {
+      isAnswered = true
+      if (waiting.size) release(context, call)
       close()
-      owner.end(report)
-    } else if (!wanted) step()
-    else if (failure) retryOrGiveUp(failure)
+      // The last caller gets the original, once every copy has been made.
+      boarded.forEach((caller, index) =>
+        answer
+          ? caller.answer(answer, boarded[index + 1] ? copyOf(answer.result) : answer.result)
+          : caller.reject(fault!),
+      )
+    } else if (!waiting.size) step()
+    else if (fault) retryOrGiveUp(fault)
     else {
-      latest = TIMED_OUT
-      schedule.planAsk(alarm.elapsed())
+      latest = unknown('TIMEOUT')
+      schedule.plan(ASK, elapsed(), deadline)
       wake()
     }
   }
 
   function retryOrGiveUp(failure: Failure): void {
-    const now = alarm.elapsed()
-    const { retryOn } = call.options
-    latest = failure
-    error = createError(judge(failure), call.name, attempts.sends, call.mode !== 'read')
-    const isTransient = retryOn ? safely(retryOn, error) : error.retryable
-    if (isTransient && (call.mode || error.outcome === 'not-applied'))
-      schedule.planRetry(now, deadline, failure.retryAfter)
-    if (!isTransient || !(isPlanned() || now < expiry())) return giveUp(failure)
-    attempts.retrying = true
+    const now = elapsed()
+    error = createError(judge((latest = failure)), call, flight.made)
+    const isTransient = call.retryOn ? safely(call.retryOn, error) : error.retryable
+    if (isTransient && (mode || error.outcome === 'not-applied'))
+      schedule.plan(RETRY, now, deadline, failure.retryAfter)
+    if (!isTransient || !(isPlanned() || (inAir && now < expiry))) return giveUp(failure)
+    flight.isRetrying = true
     wake()
   }
 
   function giveUp(failure: Failure): void {
-    attempts.abandon()
-    owner.end({ failure: judge(failure) })
+    const callers = [...waiting]
+    waiting.clear()
+    step()
+    for (const caller of callers) caller.reject(judge(failure))
   }
 
   function close(): void {
-    if (closed) return
-    closed = true
-    wanted = false
-    alarm.ringAt()
+    if (isClosed) return
+    isClosed = true
+    waiting.clear()
+    ringAt()
     link.held.delete(step)
     host.unwatch(step)
-    if (!mayHaveRun && !inAir.length) transport.release()
-    owner.close()
+    if (!mayHaveRun && !inAir) release(context, call)
+    onClose()
   }
 
-  const attempts: Attempts = {
-    sends: 0,
-    retrying: false,
+  const flight: Flight = {
+    serial: ++launched,
+    made: 0,
+    boarded,
     judge,
-    start(next, time) {
-      const now = alarm.elapsed()
-      const isResumed = inAir.length > 0
-      call = next
-      schedule = createSchedule(host, call, route)
-      wanted = true
-      stopped = false
-      // A resumed plain write can only wait for the send that it has made, and keeps its deadline.
-      if (isResumed && !call.mode) resumedAt = now
-      else deadline = now + time
-      if (isResumed && now < expiry()) schedule.take(now)
-      step()
+    step,
+    board(caller, own, timeLeft) {
+      const now = elapsed()
+      boarded.push(caller)
+      if (waiting.add(caller).size > 1) caller.progress()
+      else {
+        call = own
+        flight.isStopped = false
+        schedule = createSchedule(host, call, route)
+        // A plain write that is taken up again can only wait for the send that it has made, within its first deadline.
+        if (mode || !inAir) deadline = now + timeLeft
+        if (inAir && (!mode || now < expiry)) {
+          schedule.take(now)
+          expiry = now + call.timeout
+        }
+        // At the start too, since the app may be killed before the end.
+        expire()
+        step()
+      }
+      if (waiting.size && (own.cache || own.onState || own.paint || own.loading)) host.watch(step)
     },
-    watch: () => void (wanted && host.watch(step)),
-    abandon() {
-      wanted = false
-      step()
-    },
-    stop() {
-      stopped = true
-      step()
+    leave(caller) {
+      if (!isClosed) expire()
+      if (waiting.delete(caller) && !waiting.size) step()
     },
   }
-  return attempts
+  return flight
 }

@@ -1,17 +1,14 @@
-import { createCancelToken, linkTokens } from './cancel'
-import { defaultClient } from './client'
-import { createHost, ignore, quietly } from './host'
+import { createCancelToken } from './cancel'
+import { defaultClient, type InnerRequest } from './client'
+import { createHost } from './host'
 import { createUpdate, type Update } from './page-data'
-import { createLoad, type Load } from './page-load'
+import { PAST_TTL, createLoad, type Load } from './page-load'
 import type { PageInstance } from './platform'
-import type { CancelToken, Client, LoadOptions, PageMethods, RequestOptions, RequestState } from './types'
+import type { CancelToken, Client, LoadOptions, PageMethods } from './types'
+import { ignore, merge, quietly } from './util'
 
 /** What one page or component has under way. */
-interface Scope {
-  leaving: CancelToken
-  loads: Map<string, Load>
-  update: Update
-}
+type Scope = [leaving: CancelToken, loads: Map<string, Load>, update: Update]
 
 type Nothing = Record<never, never>
 
@@ -19,81 +16,55 @@ type Nothing = Record<never, never>
 export function requestBehavior(client?: Client): WechatMiniprogram.Behavior.Identifier<Nothing, Nothing, PageMethods> {
   const host = createHost()
   const scopes = new WeakMap<PageInstance, Scope>()
-  const request = (name: string, data: unknown, options?: RequestOptions) =>
-    ((client || defaultClient()).dbRequest as (...args: unknown[]) => Promise<unknown>)(name, data, options)
+  const request: InnerRequest = (...args) => ((client || defaultClient()).dbRequest as InnerRequest)(...args)
 
   function scopeOf(page: PageInstance): Scope {
-    if (!scopes.has(page)) {
-      const leaving = createCancelToken()
-      scopes.set(page, { leaving, loads: new Map(), update: createUpdate(page, () => leaving.cancelled) })
-    }
+    const leaving = createCancelToken()
+    if (!scopes.has(page)) scopes.set(page, [leaving, new Map(), createUpdate(page, leaving)])
     return scopes.get(page)!
-  }
-
-  function withLoad(page: PageInstance, key: string, use: (load: Load) => Promise<void>): Promise<void> {
-    const load = scopeOf(page).loads.get(key)
-    return load ? use(load) : Promise.resolve()
   }
 
   const methods = {
     dbCancelToken(this: PageInstance) {
-      return scopeOf(this).leaving
+      return scopeOf(this)[0]
     },
-    dbRequest(this: PageInstance, name: string, data: unknown, options?: RequestOptions) {
-      const { leaving } = scopeOf(this)
-      const own = Object.assign({}, options)
-      const { onState, cancelToken } = own
-      if (own.idempotent !== 'read' && !own.cache) {
-        if (typeof onState === 'function') own.onState = (state: RequestState) => leaving.cancelled || onState(state)
-        return request(name, data, own)
-      }
-      // The client itself refuses a token that is none.
-      if (cancelToken && !cancelToken.onCancel) return request(name, data, own)
-      const token = (own.cancelToken = createCancelToken())
-      const unlinks = [linkTokens(cancelToken, token), linkTokens(leaving, token)]
-      const unlink = () => unlinks.forEach((undo) => undo())
-      const answer: Promise<unknown> = request(name, data, own).then(
-        (response) => (unlink(), response),
-        (error) => {
-          unlink()
-          if (leaving.cancelled) answer.catch(ignore)
-          throw error
-        },
-      )
-      return answer
+    dbRequest(this: PageInstance, name: string, data: unknown, options: unknown) {
+      return request(name, data, options, { leaving: scopeOf(this)[0] })
     },
-    dbLoad(this: PageInstance, key: string, name: string, data: unknown, options?: LoadOptions) {
-      const { leaving, loads, update } = scopeOf(this)
-      const earlier = loads.get(key)
-      if (leaving.cancelled) return Promise.resolve()
+    async dbLoad(this: PageInstance, key: string, name: string, data: unknown, options?: LoadOptions) {
+      const [leaving, loads, update] = scopeOf(this)
+      if (leaving.cancelled) return
+      if (loads.has(key)) loads.get(key)!.end()
       const load = createLoad(
         host,
-        (pageData, own) => request(name, pageData, own),
+        (pageData, origin) => request(name, pageData, options, origin),
         (changes, rows) => update(key, changes, rows),
         data,
-        options || {},
+        merge(options!).paging,
       )
-      if (earlier) earlier.end()
       loads.set(key, load)
-      return load.first(false)
+      await load.first()
     },
-    dbReload(this: PageInstance, key: string) {
-      return withLoad(this, key, (load) => load.first(true)).then(
-        () => void quietly(() => wx.stopPullDownRefresh({ fail: ignore })),
-      )
+    async dbReload(this: PageInstance, key: string) {
+      const load = scopeOf(this)[1].get(key)
+      await (load && load.first(PAST_TTL))
+      quietly(() => wx.stopPullDownRefresh({ fail: ignore }))
     },
-    dbLoadMore(this: PageInstance, key: string) {
-      return withLoad(this, key, (load) => load.more())
+    async dbLoadMore(this: PageInstance, key: string) {
+      const load = scopeOf(this)[1].get(key)
+      await (load && load.further())
     },
   }
 
   // A page's own onUnload would override a behavior's, while every behavior's lifetimes run.
-  function detached(this: PageInstance): void {
-    const { leaving, loads } = scopeOf(this)
-    loads.forEach((load) => load.end())
-    loads.clear()
-    leaving.cancel()
+  const lifetimes = {
+    detached(this: PageInstance) {
+      const [leaving, loads] = scopeOf(this)
+      leaving.cancel()
+      loads.forEach((load) => load.end())
+      loads.clear()
+    },
   }
 
-  return Behavior({ methods, lifetimes: { detached } }) as never
+  return Behavior({ methods, lifetimes }) as never
 }

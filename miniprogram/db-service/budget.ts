@@ -1,39 +1,22 @@
-import type { Host } from './host'
+/**
+ * One phone's budget for retries and hedges. It is kept as a debt in time: the moment at which it will be full again.
+ * So time alone refills it, and an empty budget delays a send without forbidding it.
+ */
 
+/** How long one extra send takes to earn by waiting. */
+export const PRICE = 8000
+/** What each call earns: the lasting bound on extra sends that rescue nothing. */
+export const EARNED_PER_CALL = 0.15 * PRICE
 /** Lets one screen's worth of calls all retry after a tunnel. */
 const CAPACITY = 10
-/** What each call earns: the lasting bound on extra sends that rescue nothing. */
-const EARNED_PER_CALL = 0.15
-/** Time alone earns one send in this long, so that an empty budget delays a retry and never forbids it. */
-const REFILL = 8000
 /** Hedges leave this much for retries, which are known to be needed. */
 const RESERVE = 2
 
-/** Bounds one phone's retries and hedges. */
-export interface Budget {
-  /** How long until an extra send is affordable. */
-  delay(isHedge: boolean): number
-  spend(): void
-  earn(): void
-  /** Gives back a send that rescued its call. */
-  refund(): void
-}
+/** A debt beyond the capacity means that the clock was set back. */
+const debt = (fullAt: number, now: number) => Math.max(0, Math.min(CAPACITY * PRICE, fullAt - now))
 
-export function createBudget(host: Host): Budget {
-  let balance = CAPACITY
-  let updatedAt = host.now()
+export const charge = (fullAt: number, now: number, amount: number): number => now + debt(fullAt, now) + amount
 
-  function add(amount: number): number {
-    const now = host.now()
-    balance = Math.min(CAPACITY, balance + Math.max(0, now - updatedAt) / REFILL + amount)
-    updatedAt = now
-    return balance
-  }
-
-  return {
-    delay: (isHedge) => Math.floor(((isHedge ? RESERVE + 1 : 1) - add(0)) * REFILL),
-    spend: () => void add(-1),
-    earn: () => void (balance += EARNED_PER_CALL),
-    refund: () => void add(1),
-  }
-}
+/** How long until an extra send is affordable. */
+export const budgetDelay = (fullAt: number, now: number, isHedge: boolean): number =>
+  fullAt - now - (CAPACITY - 1 - (isHedge ? RESERVE : 0)) * PRICE

@@ -1,24 +1,29 @@
 import type { Call } from './call'
 import { pack, unpack } from './codec'
-import { EDITION_KEY, type StoredEntry } from './formats'
-import { ignore, quietly, type Host } from './host'
-import { createShelf } from './shelf'
-import type { Records } from './storage'
-import { hash, uniqueId } from './text'
+import { EDITION_KEY, ENTRY_KEY, type StoredEntry } from './formats'
+import type { Host } from './host'
+import type { Records } from './records'
+import { byteLength, hash, uniqueId } from './text'
 import type { CacheOptions } from './types'
+import { merge, quietly } from './util'
 
 const DEFAULT_MAX_AGE = 7 * 24 * 3600_000
+const DEFAULT_CACHE_BYTES = 1024 * 1024
+/** Phones have failed on keys of half their documented 1 MB. */
+const MAX_ENTRY_BYTES = 256 * 1024
+/** More than any entry's key takes. */
+const KEY_BYTES = 60
 
-/** One call's view of its cache entry. */
-export interface Lookup {
-  entry?: StoredEntry
-  /** The entry may be served without a call. */
-  fresh: boolean
-  /** Notes that the entry was served. */
-  touch(): void
+/** What an entry's key says of it, and which flight of this launch gave it. */
+type Slot = [id: string, bytes: number, order: number, flight?: number]
+
+export type Lookup = [
   /** Copies a flight's result before its caller can change it. The returned function stores the copy. */
-  prepare(result: unknown, flight: number): () => void
-}
+  prepare: (result: unknown, flight: number) => () => void,
+  entry?: StoredEntry,
+  /** The entry may be served without a call. */
+  isFresh?: boolean,
+]
 
 export interface Cache {
   /** Rises with every expiry. A read must not join one that began in an earlier generation. */
@@ -26,52 +31,90 @@ export interface Cache {
   lookUp(call: Call): Lookup
   /** Expires these functions' entries, or all. */
   expire(names?: readonly string[]): void
-  clear: () => void
+  empty: () => void
 }
 
-export function createCache(host: Host, records: Records, capacity: () => number): Cache {
-  const shelf = createShelf(host, capacity)
-  let clearedIn = 0
+export function createCache(host: Host, records: Records): Cache {
+  /** Least recently used first. Emptying replaces the map, so that replies to earlier calls can tell. */
+  let slots: Map<string, Slot> | undefined
+  let total = 0
+  let latest = 0
+
+  const keyOf = (slot: Slot) => ENTRY_KEY + slot.slice(0, 3).join()
+
+  function drop(slot?: Slot): void {
+    if (!slot) return
+    slots!.delete(slot[0])
+    total -= slot[1]
+    host.save(keyOf(slot))
+  }
+
+  function put(slot: Slot): void {
+    drop(slots!.get(slot[0]))
+    slots!.set(slot[0], slot)
+    total += slot[1]
+    latest = slot[2]
+  }
 
   /** Expiry removes an edition, which needs no clock, no free storage and no visit to any entry. */
   function editionOf(name: string): string {
-    const stored = records.get(EDITION_KEY + name)
-    if (stored && typeof stored === 'string') return stored
-    const edition = hash(uniqueId(host) + cache.generation)
-    records.set(EDITION_KEY + name, edition)
-    return edition
+    if (!records.load(EDITION_KEY + name)) records.save(EDITION_KEY + name, uniqueId(host) + cache.generation)
+    return JSON.stringify(records.load(EDITION_KEY + name))
   }
 
   const cache: Cache = {
     generation: 0,
     lookUp(call) {
-      const { ttl, maxAge } = call.options.cache as CacheOptions
-      const { generation } = cache
-      const id = hash(call.lane + call.identity)
-      const edition = editionOf('') + editionOf(call.name)
-      const text = shelf.get(id) as string
-      const entry = text ? quietly(() => unpack(text) as StoredEntry | undefined) : undefined
-      const age = entry && entry.edition ? host.now() - entry.cachedAt : NaN
-      const usable = Math.abs(age) < (maxAge == null ? Math.max(DEFAULT_MAX_AGE, ttl || 0) : maxAge)
-      return {
-        entry: usable ? entry : undefined,
-        fresh: usable && age >= 0 && age < ttl! && entry!.edition === edition,
-        touch: () => shelf.touch(id, text),
-        prepare(result, flight) {
-          const wanted = generation >= clearedIn && shelf.isOlder(id, flight)
-          const packed = wanted && quietly(() => pack({ result, cachedAt: host.now(), edition } satisfies StoredEntry))
-          return packed ? () => shelf.set(id, packed, flight) : ignore
-        },
+      if (!slots) {
+        slots = new Map()
+        total = 0
+        host
+          .list(ENTRY_KEY)
+          .map(
+            (key) =>
+              key
+                .slice(ENTRY_KEY.length)
+                .split(',')
+                .map((part, index) => (index ? +part || 0 : part)) as Slot,
+          )
+          .sort((a, b) => a[2] - b[2])
+          .forEach(put)
       }
+      const shelf = slots
+      const { cacheBytes = DEFAULT_CACHE_BYTES } = call
+      const { ttl, maxAge } = merge(call.cache as CacheOptions, call.cacheLimits)
+      const id = hash(call.lane + call.identity)
+      const edition = hash(editionOf('') + editionOf(call.name))
+      const slot = shelf.get(id)
+      const entry = slot && quietly(() => unpack(host.load(keyOf(slot)) as string) as StoredEntry | undefined)
+      const age = entry ? host.time() - entry.cachedAt : NaN
+      if (slot && shelf.delete(id)) shelf.set(id, slot)
+
+      function prepare(result: unknown, flight: number): () => void {
+        const isNewer = shelf === slots && !((shelf.get(id) || [])[3]! >= flight)
+        const text = isNewer && quietly(() => pack({ result, cachedAt: host.time(), edition } satisfies StoredEntry))
+        return () => {
+          if (!text) return
+          const next: Slot = [id, byteLength(JSON.stringify(text)) + KEY_BYTES, latest + 1, flight]
+          if (next[1] <= Math.min(MAX_ENTRY_BYTES, cacheBytes) && host.save(keyOf(next), text)) put(next)
+          for (const oldest of shelf.values()) {
+            if (total <= cacheBytes) break
+            drop(oldest)
+          }
+        }
+      }
+
+      const isUsable = Math.abs(age) < (maxAge == null ? DEFAULT_MAX_AGE : maxAge)
+      return isUsable ? [prepare, entry, age >= 0 && age < ttl! && entry!.edition === edition] : [prepare]
     },
     expire(names = ['']) {
       cache.generation++
-      for (const name of names) records.set(EDITION_KEY + name)
+      for (const name of names) records.save(EDITION_KEY + name)
     },
-    clear() {
+    empty() {
       cache.expire()
-      clearedIn = cache.generation
-      shelf.clear()
+      slots = undefined
+      for (const key of host.list(ENTRY_KEY)) host.save(key)
     },
   }
   return cache

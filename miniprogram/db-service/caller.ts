@@ -1,190 +1,145 @@
-import { createAlarm, type Alarm } from './alarm'
-import { TIMED_OUT, type Attempts } from './attempts'
+import { createAlarm } from './alarm'
+import type { Flight } from './attempts'
 import type { Lookup } from './cache'
 import type { Call } from './call'
 import type { Context } from './context'
-import { declaresFailure, unwrap, type Unwrapped } from './envelopes'
-import { createError, notApplied, withOutcome, type Failure } from './errors'
-import { ignore, safely } from './host'
-import { createIndicator } from './loading'
+import { declaresFailure, unwrap } from './envelopes'
+import { createError, notApplied, unknown, withOutcome, type Failure } from './errors'
+import { showLoading } from './loading'
+import { messageFor } from './messages'
+import { inherits } from './tokens'
 import type { Answer } from './transport'
 import type { DbError, DbResponse, Status } from './types'
+import { ignore, safely } from './util'
 
 /** An earlier answer would hide these from the app. */
 const NO_FALLBACK = /CANCELLED|BUSINESS|PERMISSION|CONFIG|INVALID/
 
 /** One promise, with what goes with it alone: its states, its cached answer, its cancellation and its deadline. */
 export interface Caller {
-  call: Call
-  settled: boolean
-  /** It shows or does something else when the phone is offline. */
-  caresForNetwork: boolean
-  timeLeft(): number
-  /** From now on its token, or a change of account, cancels it. */
-  listen(): void
-  /** Waits for something other than its own flight, until its deadline. */
+  isSettled?: boolean
+  /** Waits for something other than a flight of its own, until its deadline. */
   waitOr(expired: () => void): void
   /** Takes its cache entry, and settles if that is fresh. */
   consult(lookup: Lookup): void
-  /** Joins a flight's attempts. `leave` is called on settling, and told whether the answer was stale. */
-  board(attempts: Attempts, shared: boolean, leave: (stale: boolean) => void): void
-  progress(obstacle?: Failure): void
-  answer(answer: Answer, result: unknown, flight: number): void
-  fail(failure: Failure, result?: unknown): void
+  enter(flight: Flight): void
+  /** Shows the state of a call that goes on, or ends it if its flight's obstacle leaves something better to do. */
+  progress(): void
+  answer(answer: Answer, result: unknown): void
+  reject(failure: Failure): void
   /**
    * The account has changed. A write that was sent may still be answered, but is not sent again. A call that waits for
    * `ready` goes on only if that `isSigningIn` the first account.
    */
-  disown(isSigningIn: boolean): void
+  disown(isSigningIn: unknown): void
 }
 
 export function createCaller(
-  { host, messages, monitor, tokens, callers }: Context,
+  context: Context,
   call: Call,
   resolve: (response: DbResponse) => void,
   reject: (error: DbError) => void,
 ): Caller {
-  const { name, options, mode } = call
-  const { onState, loading, cancelToken } = options
-  const startedAt = host.now()
-  let attempts: Attempts | undefined
-  let leave: (stale: boolean) => void = ignore
-  let alarm: Alarm | undefined
+  const { host, monitor, callers } = context
+  const { name, isWrite, leaving, paint } = call
+  const [elapsed, ringAt] = createAlarm(host, () => onExpiry())
   let onExpiry = ignore
-  let stopListening = ignore
-  let lookup: Lookup | undefined
-  let cached: Unwrapped | undefined
+  let flight: Flight | undefined
+  let prepare: Lookup[0] | undefined
+  let result: unknown
+  let cachedAt: number | undefined
   let shared = false
-  let shown = ''
-  const indicator = loading ? createIndicator(loading) : undefined
+  let shown: string
+  let stops: unknown[] = []
 
-  const sends = () => (attempts ? attempts.sends : 0)
-  const cachedAt = () => cached && lookup!.entry!.cachedAt
+  const attempts = () => (flight ? flight.made : 0)
 
-  function settle(status: Status, response?: DbResponse, error?: DbError): void {
+  function show(status: Status, attempt: number, error?: DbError): void {
+    const message =
+      status === 'error' ? error!.userMessage : status === 'success' ? '' : messageFor(status, call.messages)
+    const state = { status, result, attempt, message, cachedAt }
+    if (call.loading) showLoading(call, state, error)
+    if (paint) paint(state, error)
+    if (!(leaving && leaving.cancelled) && !(error && error.code === 'CANCELLED')) safely(call.onState, state)
+  }
+
+  function settle(status: Status, error?: DbError, { requestID, replayed = false }: Answer = {}): void {
     const stale = status === 'stale'
-    const code = error && error.code
-    const message = stale ? messages.stale : error ? error.userMessage : ''
-    caller.settled = true
+    caller.isSettled = true
     callers.delete(caller)
-    stopListening()
-    if (alarm) alarm.ringAt()
-    leave(stale)
-    if (response) resolve(response)
-    else reject(error!)
-
-    const waited = host.now() - startedAt
-    const type = stale ? 'fallback' : error ? 'failure' : 'success'
-    monitor.countCall(name, waited, code)
-    monitor.emit({ type, name, attempt: sends(), code, elapsed: waited })
-    if (indicator) indicator.end(response || code === 'CANCELLED' || code === 'BUSY' ? '' : message)
-    if (onState && code !== 'CANCELLED')
-      safely(onState, {
-        status,
-        result: response && response.result,
-        attempt: sends(),
-        message,
-        cachedAt: response && response.cachedAt,
-      })
+    ringAt()
+    for (const stop of stops) if (stop) (stop as () => void)()
+    if (flight) flight.leave(caller)
+    if (status === 'error') reject(error!)
+    else resolve({ result, requestID, attempts: attempts(), stale, cachedAt, error, shared, replayed })
+    monitor.end(stale ? 'fallback' : error ? 'failure' : 'success', name, attempts(), elapsed(), error)
+    show(status, attempts(), error)
   }
 
-  function respond(result: unknown, { requestID, replayed = false }: Answer, storedAt?: number, error?: DbError): void {
-    const response = {
-      result,
-      requestID,
-      attempts: sends(),
-      stale: !!error,
-      cachedAt: storedAt,
-      error,
-      shared,
-      replayed,
-    }
-    settle(error ? 'stale' : 'success', response, error)
+  function cancel(): void {
+    prepare = undefined
+    rejectHere(notApplied('CANCELLED'))
   }
-
-  function serveCached(error?: DbError): void {
-    lookup!.touch()
-    respond(cached!.result, {}, cachedAt(), error)
-  }
-
-  function cancel(why?: string): void {
-    const cancelled = notApplied('CANCELLED', why)
-    caller.fail(attempts ? attempts.judge(cancelled) : cancelled)
-  }
+  const rejectHere = (failure: Failure) => caller.reject(flight ? flight.judge(failure) : failure)
 
   const caller: Caller = {
-    call,
-    settled: false,
-    caresForNetwork: !!(onState || loading),
-    timeLeft: () => call.deadline - (alarm ? alarm.elapsed() : 0),
-    listen() {
-      callers.add(caller)
-      if (cancelToken) stopListening = cancelToken.onCancel(() => cancel())
-    },
     waitOr(expired) {
       onExpiry = expired
-      alarm = alarm || createAlarm(host, () => onExpiry())
-      alarm.ringAt(call.deadline)
+      ringAt(call.deadline)
     },
-    consult(found) {
-      lookup = found
-      const opened = found.entry && unwrap(options, found.entry.result)
-      if (!opened || opened.failure) return
-      cached = opened
-      caller.caresForNetwork = true
-      if (found.fresh) serveCached()
+    consult([prepareStore, entry, isFresh]) {
+      prepare = prepareStore
+      const [opened, refusal] = entry ? unwrap(call, entry.result) : []
+      if (!entry || refusal) return
+      result = opened
+      cachedAt = entry.cachedAt
+      if (isFresh) settle('success')
     },
-    board(flight, joins, onLeave) {
-      attempts = flight
-      leave = onLeave
-      shared = joins
-      if (shared) caller.waitOr(() => caller.fail(flight.judge(TIMED_OUT)))
-      else if (alarm) alarm.ringAt()
+    enter(found) {
+      flight = found
+      shared = found.boarded.length > 0
+      if (shared) caller.waitOr(() => rejectHere(unknown('TIMEOUT')))
+      else ringAt()
+      found.board(caller, call, call.deadline - elapsed())
     },
-    progress(obstacle) {
+    progress() {
+      const obstacle = flight && flight.obstacle
       // A write that has gone out waits for the breaker like a read, since its user needs to know what came of it.
-      const isRefused = obstacle && obstacle.code === 'CIRCUIT_OPEN' && mode !== 'read' && !sends()
-      if (obstacle && (cached || isRefused)) return caller.fail(obstacle)
-      if (caller.settled || !(onState || indicator)) return
-      const status = host.offline ? 'offline' : attempts && attempts.retrying ? 'retrying' : 'loading'
+      if (obstacle && (cachedAt || (isWrite && !attempts()))) return caller.reject(obstacle)
+      const status = host.isOffline ? 'offline' : flight && flight.isRetrying ? 'retrying' : 'loading'
       // A quick hedge changes nothing that the user sees.
-      const attempt = status === 'loading' ? 1 : sends()
-      const summary = [status, attempt, !cached].join()
-      if (summary === shown) return
-      shown = summary
-      const message = messages[status]
-      if (indicator) indicator.show(message, status === 'loading')
-      if (onState) safely(onState, { status, result: cached && cached.result, attempt, message, cachedAt: cachedAt() })
+      const attempt = status === 'loading' ? 1 : attempts()
+      if (!caller.isSettled && shown !== (shown = status + attempt + cachedAt)) show(status, attempt)
     },
-    answer(answer, raw, flight) {
-      const store = lookup && (options.unwrap || !declaresFailure(raw)) ? lookup.prepare(raw, flight) : ignore
-      const { result, failure } = unwrap(options, raw)
-      if (failure) return caller.fail(failure)
+    answer(answer, raw) {
+      if (caller.isSettled && !prepare) return
+      const store =
+        prepare && (call.unwrap || !declaresFailure(Object(raw) as object)) ? prepare(raw, flight!.serial) : ignore
+      const [opened, refusal] = unwrap(call, raw)
+      if (refusal) return caller.reject(refusal)
       store()
-      if (!caller.settled) respond(result, answer)
+      if (caller.isSettled) return
+      result = opened
+      cachedAt = undefined
+      settle('success', undefined, answer)
     },
-    fail(failure, result) {
-      if (caller.settled) return
+    reject(failure) {
+      if (caller.isSettled) return
       // Turned away before any flight, it must still answer for earlier calls under its token.
-      const inherits =
-        !attempts && mode === 'token' && failure.code !== 'BUSY' && call.identity && tokens.isPending(call)
-      const error = createError(
-        inherits ? withOutcome(failure, 'unknown') : failure,
-        name,
-        sends(),
-        mode !== 'read',
-        messages,
-      )
-      if (result !== undefined) error.result = result
-      if (call.kilobytes) error.message += `. Its data is ${call.kilobytes} KB, and phones can fail above 100 KB`
-      if (cached && !NO_FALLBACK.test(error.code)) serveCached(error)
-      else settle('error', undefined, error)
+      const isCovering = !flight && failure.code !== 'BUSY' && inherits(context, call)
+      const error = createError(isCovering ? withOutcome(failure, 'unknown') : failure, call, attempts())
+      if (NO_FALLBACK.test(error.code)) result = cachedAt = undefined
+      settle(cachedAt ? 'stale' : 'error', error)
     },
     disown(isSigningIn) {
-      if (attempts && mode !== 'read') attempts.stop()
-      else if (attempts || !isSigningIn) cancel('the account changed')
+      if (flight && isWrite) {
+        flight.isStopped = true
+        flight.step()
+      } else if (flight || !isSigningIn) cancel()
     },
   }
 
+  callers.add(caller)
+  stops = [call.cancelToken, !isWrite && leaving].map((token) => token && token.onCancel(cancel))
   return caller
 }

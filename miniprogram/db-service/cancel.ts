@@ -1,4 +1,3 @@
-import { ignore } from './host'
 import type { CancelToken } from './types'
 
 export function createCancelToken(): CancelToken {
@@ -7,20 +6,13 @@ export function createCancelToken(): CancelToken {
     cancelled: false,
     cancel() {
       token.cancelled = true
-      for (const listener of listeners) {
-        listeners.delete(listener)
-        listener()
-      }
+      for (const listener of listeners) if (listeners.delete(listener)) listener()
     },
     onCancel(listener: () => void) {
-      listeners.add(listener)
-      if (token.cancelled) token.cancel()
-      return () => void listeners.delete(listener)
+      if (token.cancelled) listener()
+      else listeners.add(listener)
+      return () => listeners.delete(listener)
     },
   }
   return token
 }
-
-/** Makes cancelling `source`, if there is one, cancel `target`. The returned function undoes that. */
-export const linkTokens = (source: CancelToken | undefined, target: CancelToken): (() => void) =>
-  source ? source.onCancel(target.cancel) : ignore

@@ -1,68 +1,64 @@
 import { createCache } from './cache'
+import type { Origin } from './call'
 import type { Context } from './context'
-import { refuse } from './errors'
-import { createGate } from './gate'
+import type { Caller } from './caller'
+import type { Gates } from './gate'
 import { createHost } from './host'
-import { MESSAGES } from './messages'
 import { createMonitor } from './monitor'
-import { CONFIG_RULES, MESSAGE_RULES, check, isText } from './options'
-import { createRequest } from './request'
-import { createRecords } from './storage'
-import { createTokens } from './tokens'
-import type { Client, Config, Untyped } from './types'
+import { CONFIG_RULES, check } from './options'
+import { createPace } from './pace'
+import { createRecords } from './records'
+import { request } from './request'
+import type { Client, Config, DbRequest, Untyped } from './types'
+import { merge } from './util'
 
-const DEFAULT_CACHE_BYTES = 1024 * 1024
+/** `dbRequest` as the page layer calls it. */
+export type InnerRequest = (name: string, data: unknown, options: unknown, origin?: Origin) => Promise<Untyped>
 
 /** Makes a client with its own settings, flights, limits and statistics. */
 export function createClient(initial?: Config): Client {
   const host = createHost()
   const records = createRecords(host)
-  const cache = createCache(host, records, () => {
-    const { cacheBytes = DEFAULT_CACHE_BYTES } = context.config
-    return cacheBytes
-  })
+  const answers = createCache(host, records)
+  const settings: Config = {}
+  const monitor = createMonitor(settings)
+  const callers = new Set<Caller>()
+  const gates: Gates = new Map()
   const context: Context = {
     host,
-    config: {},
-    messages: MESSAGES,
-    cache,
-    tokens: createTokens(host, records, cache.clear),
-    monitor: createMonitor(() => context.config),
-    callers: new Set(),
+    settings,
+    records,
+    answers,
+    monitor,
+    routeOf: createPace(host),
+    callers,
+    gates,
+    flights: new Map(),
+    links: new Map(),
   }
-  const gate = createGate()
-  const request = createRequest(context, gate)
+  const dbRequest: InnerRequest = (name, data, options, origin) => request(context, name, data, options, origin)
 
   function configure(changes?: Config): void {
-    const before = context.config
-    const config = Object.assign({}, before) as Config & Record<string, unknown>
-    for (const name of Object.keys(Object(changes) as object)) delete config[name]
-    check(changes, CONFIG_RULES, config)
-    if (config.account != null) config.account = String(config.account)
-    if (!config.account) delete config.account
-    context.config = config
-    context.messages = config.messages
-      ? check(config.messages, MESSAGE_RULES, Object.assign({}, context.messages))
-      : MESSAGES
+    const checked = check<Config>(changes, CONFIG_RULES)
+    const { account, ready, messages } = settings
+    for (const name in changes) settings[name as keyof Config] = checked[name as keyof Config] as never
+    if (checked.messages) settings.messages = merge(messages, checked.messages)
+    settings.account = settings.account == null ? '' : String(settings.account)
 
-    const changedAccount = config.account !== before.account
-    const isSigningIn = !before.account && gate.isRunning()
-    if (config.ready !== before.ready || (changedAccount && !isSigningIn)) gate.reset()
-    if (changedAccount) for (const caller of [...context.callers]) caller.disown(isSigningIn)
+    const isOther = settings.account !== account
+    const isSigningIn = !account && [...gates.values()].some((gate) => gate !== !!gate)
+    if (settings.ready !== ready || (isOther && !isSigningIn)) gates.clear()
+    if (isOther) for (const caller of [...callers]) caller.disown(isSigningIn)
   }
 
   configure(initial)
   return {
     configure,
-    dbRequest: (name: unknown, data?: unknown, options?: unknown) =>
-      request(name, data, options, false) as Promise<Untyped>,
-    dbTask: (name, run, options) => request(name, run, options, true) as Promise<Untyped>,
-    invalidate(name) {
-      if (name != null && !isText(name)) refuse('name must be a non-empty text')
-      cache.expire([name || ''])
-    },
-    clearCache: cache.clear,
-    getStats: context.monitor.getStats,
+    dbRequest: dbRequest as DbRequest,
+    dbTask: (name, run, options) => dbRequest(name, run, options, { isTask: true }),
+    invalidate: (name) => answers.expire([name || '']),
+    clearCache: answers.empty,
+    getStats: monitor.summarise,
   }
 }
 

@@ -1,26 +1,31 @@
-import { quietly } from './host'
+import { quietly } from './util'
 import { FIELD } from './wire'
 
-export const kindOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1)
+/** Stands in for a value that JSON cannot hold: a date's text, a buffer's bytes, or a place in a list of kept values. */
+type Tag = [typeof FIELD, string | number[] | number]
 
-export const bytesOf = (buffer: unknown): number[] => Array.from(new Uint8Array(buffer as ArrayBuffer))
-
-/** JSON that keeps the dates of a database read and the ArrayBuffers of a function's result. */
-export const pack = (value: unknown): string =>
+/** JSON that keeps dates and ArrayBuffers. `keep` can set an object aside, and then returns its place, from 1. */
+export const pack = (value: unknown, keep?: (value: object) => unknown): string =>
   JSON.stringify(value, function (this: Record<string, unknown>, key, plain: unknown) {
     const original = this[key]
-    if (typeof original !== 'object') return plain
-    const kind = kindOf(original)
-    return kind === 'Date' ? [FIELD, kind, plain] : kind === 'ArrayBuffer' ? [FIELD, kind, bytesOf(original)] : plain
+    if (!original || typeof original !== 'object') return plain
+    const kind = {}.toString.call(original)
+    const content = /Date/.test(kind)
+      ? plain
+      : /Buffer/.test(kind)
+        ? [...new Uint8Array(original as ArrayBuffer)]
+        : keep && keep(original)
+    return content ? [FIELD, content] : plain
   })
 
-function revive(_key: string, value: unknown): unknown {
-  if (!Array.isArray(value) || value[0] !== FIELD) return value
-  if (value[1] === 'Date') return new Date(value[2] as string)
-  return value[1] === 'ArrayBuffer' ? new Uint8Array(value[2] as number[]).buffer : value
+export function unpack(text: string, kept: unknown[] = []): unknown {
+  function revive(_key: string, value: unknown): unknown {
+    if (!value || (value as Tag)[0] !== FIELD) return value
+    const content = (value as Tag)[1]
+    return Array.isArray(content) ? new Uint8Array(content).buffer : kept[+content - 1] || new Date(content)
+  }
+  return JSON.parse(text, text.includes(FIELD) ? revive : undefined)
 }
-
-export const unpack = (text: string): unknown => JSON.parse(text, text.includes(FIELD) ? revive : undefined)
 
 /** A task's result that JSON cannot hold is shared as it is. */
 export const copyOf = (value: unknown): unknown => quietly(() => unpack(pack(value))) || value

@@ -1,19 +1,28 @@
 import type { Cache } from './cache'
 import type { Caller } from './caller'
+import type { Gates } from './gate'
+import type { Listing } from './flights'
 import type { Host } from './host'
+import type { Link } from './link'
 import type { Monitor } from './monitor'
-import type { Tokens } from './tokens'
-import type { Config, Messages } from './types'
+import type { RouteOf } from './pace'
+import type { Records } from './records'
+import type { Config } from './types'
 
 /** One client's settings and state. */
 export interface Context {
   host: Host
-  /** Replaced, never changed, so that a call keeps the defaults that it began with. */
-  config: Config
-  messages: Messages
-  cache: Cache
-  tokens: Tokens
+  settings: Config
+  records: Records
+  answers: Cache
   monitor: Monitor
+  routeOf: RouteOf
   /** Every caller that has not settled. */
   callers: Set<Caller>
+  gates: Gates
+  /** By lock name or by identity, and the latest write by lane. */
+  flights: Map<string, Listing>
+  links: Map<string, Link>
+  /** Expired tokens have been removed in this launch. */
+  swept?: boolean
 }

@@ -1,15 +1,15 @@
-import { bytesOf, kindOf } from './codec'
+import { pack, unpack } from './codec'
 import { refuse } from './errors'
 import type { Host } from './host'
-import { isObject } from './options'
-import type { JsonBuffer, Marker } from './platform'
+import type { Marker } from './platform'
 import { byteLength, uniqueId } from './text'
+import { isObject, quietly } from './util'
 import { FIELD, canonical } from './wire'
 
 /** The SDK refuses more characters of JSON than this. */
 const MAX_LENGTH = 5 * 1024 * 1024
-/** Phones can fail above this many bytes, and a copy would only compete for the link. */
-const LARGE = 100 * 1024
+/** Phones can fail above this many kilobytes, and a copy would only compete for the link. */
+const LARGE = 100
 
 /** A call's data as it was when the call was made. */
 export interface Snapshot {
@@ -17,38 +17,27 @@ export interface Snapshot {
   /** Equal for equal data, whatever the order of its keys. */
   identity: string
   /** Set when the data is large. */
-  kilobytes?: number
+  kilobytes: number | false
   /** It holds a CDN marker, which uploads anew with every send. */
-  uploads?: boolean
+  uploads: boolean
 }
 
 export function capture(host: Host, given: unknown): Snapshot {
   const markers: Marker[] = []
-  let json!: string
-
-  function replace(_key: string, value: unknown): unknown {
-    if (!isObject(value)) return value
-    if (host.isMarker(value)) return { [FIELD]: markers.push(value) }
-    return kindOf(value) === 'ArrayBuffer' ? ({ type: 'Buffer', data: bytesOf(value) } satisfies JsonBuffer) : value
-  }
-  const restore = (_key: string, value: unknown) => (isObject(value) && markers[(value[FIELD] as number) - 1]) || value
-
-  try {
-    json = JSON.stringify(given == null ? {} : given, replace) || '0'
-  } catch (error) {
-    refuse(`data must be JSON: ${String(error)}`)
-  }
-  if (json.length > MAX_LENGTH) refuse(`data is ${Math.round(json.length / 1024)} KB, over the 5 MB limit`, 'TOO_LARGE')
-  const data: unknown = JSON.parse(json, markers.length ? restore : undefined)
-  if (!isObject(data) || FIELD in data) refuse(`data must be an object without ${FIELD}`)
-
-  // A marker whose content JSON cannot see, such as an ArrayBuffer, is equal to no other.
-  const opaque = markers.some((marker) => canonical(marker).includes('{}'))
-  const bytes = json.length * 3 > LARGE ? byteLength(json) : 0
+  const json = quietly(
+    () => pack(given == null ? {} : given, (value) => host.isMarker(value) && markers.push(value)),
+    (error) => refuse(`data is not JSON: ${String(error)}`),
+  )!
+  const size = byteLength(json || '') / 1024
+  const data = json && unpack(json, markers)
+  if (!isObject(data) || FIELD in data || json[0] !== '{') refuse(`data must be an object without ${FIELD}`)
+  if (json.length > MAX_LENGTH) refuse(`data is ${Math.ceil(size)} KB, over 5 MB`, 'TOO_LARGE')
+  const marked = canonical(markers)
   return {
     data,
-    identity: opaque ? uniqueId(host) : canonical(data),
-    kilobytes: bytes > LARGE ? Math.round(bytes / 1024) : 0,
+    // A marker whose content JSON cannot see, such as an ArrayBuffer, is equal to no other.
+    identity: marked.includes('{}') ? uniqueId(host) : canonical(JSON.parse(json)) + marked,
+    kilobytes: size > LARGE && Math.ceil(size),
     uploads: markers.some((marker) => marker.target),
   }
 }

@@ -1,69 +1,46 @@
-import type { Failure } from './errors'
-import { isText } from './options'
+import { unknown, type Failure } from './errors'
 import type { Envelope } from './platform'
 import type { DbError, Policy, Untyped } from './types'
+import { isNumber, isText } from './util'
 
-const fieldsOf = (result: unknown) => Object(result) as Envelope
-
-function codeOf(result: unknown): unknown {
-  const { code, errCode, errno } = fieldsOf(result)
-  return [code, errCode, errno].find((value) => value != null)
-}
-
-function dataIf(succeeded: boolean, result: unknown): unknown {
-  const { data, message, msg, errMsg, errmsg, error } = fieldsOf(result)
-  if (succeeded) return data
-  const reason = [message, msg, errMsg, errmsg, error, fieldsOf(error).message].find(isText)
-  throw Object.assign(new Error(reason || 'the result declares no success'), { code: codeOf(result), result })
-}
+const codesOf = ({ code, errCode, errno }: Envelope) => [code, errCode, errno].filter((value) => value != null)
 
 /** The payload's type, when the envelope's is known. */
 type DataIn<Result> = unknown extends Result
   ? Untyped
-  : Result extends { data?: infer Data }
-    ? 'data' extends keyof Result
-      ? Exclude<Data, undefined>
-      : never
+  : Result extends unknown
+    ? Exclude<Result['data' & keyof Result], undefined>
     : never
+
+const dataIf =
+  (succeeded: (envelope: Envelope) => unknown) =>
+  <Result>(result: Result): DataIn<Result> => {
+    const envelope = Object(result) as Envelope
+    if (succeeded(envelope)) return envelope.data as DataIn<Result>
+    const reason = [envelope.message, envelope.msg, envelope.errMsg, envelope.error].find(isText)
+    throw Object.assign(new Error(reason), { code: codesOf(envelope)[0], result })
+  }
 
 /** Ready-made `unwrap` functions. Each returns `.data`. */
 export const envelopes = {
-  /** For `{ code, data, message }`, also with `errCode` or `errno`, where `success` is the code of a success. */
-  code:
-    (success: number | string = 0) =>
-    <Result>(result: Result) =>
-      dataIf(String(codeOf(result)) === String(success), result) as DataIn<Result>,
+  /** For `{ code, data, message }`, also with `errCode` or `errno`. `success` is the code of a success. */
+  code: (success: number | string = 0) => dataIf((envelope) => String(codesOf(envelope)[0]) === String(success)),
   /** For `{ success, data, message }`, also with `ok`. */
-  success: <Result>(result: Result) =>
-    dataIf(!!(fieldsOf(result).success || fieldsOf(result).ok), result) as DataIn<Result>,
+  success: dataIf(({ success, ok }) => success || ok),
 }
 
 /** Whether a result that no `unwrap` judges looks like a failure, and so must not replace a good cache entry. */
-export function declaresFailure(result: unknown): boolean {
-  const { success, ok, code, errCode, errno } = fieldsOf(result)
-  const isFailureCode = (value: unknown) => typeof value === 'number' && value !== 0 && value !== 200
-  return success === false || ok === false || [code, errCode, errno].some(isFailureCode)
-}
+export const declaresFailure = (result: Envelope): boolean =>
+  result.success === false ||
+  result.ok === false ||
+  codesOf(result).some((code) => isNumber(code) && code && code !== 200)
 
-export interface Unwrapped {
-  result?: unknown
-  failure?: Failure
-}
-
-/** Applies a call's `unwrap`. The function ran, and only the server half could prove that it did nothing. */
-export function unwrap({ unwrap: open }: Policy, result: unknown): Unwrapped {
+/** Applies a call's `unwrap`. On a refusal the function ran, and only the server half could prove that it did nothing. */
+export function unwrap({ unwrap: open }: Policy, result: unknown): [result: unknown, refusal?: Failure] {
   try {
-    return { result: open ? open(result) : result }
+    return [open ? open(result) : result]
   } catch (cause) {
-    const { businessCode, code, message = String(cause) } = Object(cause) as Partial<DbError>
-    return {
-      failure: {
-        code: 'BUSINESS',
-        outcome: 'unknown',
-        detail: String(message),
-        businessCode: businessCode == null ? code : businessCode,
-        cause,
-      },
-    }
+    const { code, businessCode = code, message } = Object(cause) as Partial<DbError>
+    return [result, unknown('BUSINESS', message, { businessCode, cause })]
   }
 }

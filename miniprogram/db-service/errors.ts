@@ -1,5 +1,7 @@
-import { ADVICE, MESSAGES } from './messages'
-import type { DbError, ErrorCode, Messages, Outcome } from './types'
+import type { Call } from './call'
+import { MESSAGES, messageFor } from './messages'
+import type { DbError, ErrorCode, Outcome } from './types'
+import { merge } from './util'
 
 /** What went wrong, before it is worded for one caller. A `DbError` is one too. */
 export type Failure = Pick<
@@ -8,36 +10,29 @@ export type Failure = Pick<
 >
 
 export const notApplied = (code: ErrorCode, detail?: string): Failure => ({ code, outcome: 'not-applied', detail })
-
-export const withOutcome = (failure: Failure, outcome: Outcome): Failure => Object.assign({}, failure, { outcome })
+export const withOutcome = (failure: Failure, outcome: Outcome): Failure => merge(failure, { outcome })
+export const unknown = (code: ErrorCode, detail?: string, rest?: Partial<Failure>): Failure =>
+  merge({ code, outcome: 'unknown' as const, detail }, rest)
 
 /** A name rather than a class, since lowering to ES5 breaks `instanceof` for errors. */
-export const isDbError = (value: unknown): value is DbError => !!value && (value as Error).name === 'DbError'
+export const isDbError = (value: unknown): value is DbError => (Object(value) as Error).name === 'DbError'
 
 /** A function's own words reach the user only if they look meant for one: short, and in Chinese. */
-const isForUsers = (text: string) => text.length <= 60 && /[一-龥]/.test(text)
+const FOR_USERS = /^(?=.*[一-龥]).{1,60}$/
 
-/** Words a failure for one caller. */
-export function createError(
-  failure: Failure,
-  subject = '',
-  attempts = 0,
-  isWrite = false,
-  messages: Messages = MESSAGES,
-): DbError {
-  const { code, outcome, detail = '' } = failure
-  const unconfirmed = isWrite && outcome === 'unknown' && code !== 'BUSY' && code !== 'INTERRUPTED'
-  const parts = [
-    subject ? `${subject}: ${code}` : code,
-    detail,
-    ADVICE[code],
-    unconfirmed && 'It may have taken effect',
-  ]
-  return Object.assign(new Error(parts.filter(Boolean).join('. ')), failure, {
+export function createError(failure: Failure, call: Partial<Call> = {}, attempts = 0): DbError {
+  const { code, outcome, detail } = failure
+  const size = call.kilobytes && `Its data is ${call.kilobytes} KB`
+  const isUnconfirmed = outcome === 'unknown' && call.isWrite && !/BUSY|INTERRUPTED/.test(code)
+  const message = [call.name, code, detail, size, MESSAGES[code][1]].filter((part) => part).join(': ')
+  return Object.assign(new Error(message), failure, {
     name: 'DbError' as const,
     retryable: /TIMEOUT|NETWORK|UNAVAILABLE/.test(code),
     attempts,
-    userMessage: code === 'BUSINESS' && isForUsers(detail) ? detail : messages[unconfirmed ? 'unconfirmed' : code],
+    userMessage:
+      code === 'BUSINESS' && FOR_USERS.test(detail!)
+        ? detail!
+        : messageFor(isUnconfirmed ? 'unconfirmed' : code, call.messages),
   })
 }
 

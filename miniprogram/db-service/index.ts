@@ -5,17 +5,17 @@ const ofDefault = <Name extends keyof Client>(name: Name) =>
   ((...args: never[]) => (defaultClient()[name] as (...args: never[]) => unknown)(...args)) as Client[Name]
 
 /** Calls a cloud function. It needs no set-up, and never throws synchronously. */
-export const dbRequest = ofDefault('dbRequest')
+export const dbRequest = /* @__PURE__ */ ofDefault('dbRequest')
 /** Puts the same policy around any other promise. `run` is called for each attempt. */
-export const dbTask = ofDefault('dbTask')
+export const dbTask = /* @__PURE__ */ ofDefault('dbTask')
 /** Merges into the default client's settings. `undefined` restores a default. */
-export const configure = ofDefault('configure')
+export const configure = /* @__PURE__ */ ofDefault('configure')
 /** Expires one function's cached answers, or all, and keeps them as fallback. */
-export const invalidate = ofDefault('invalidate')
+export const invalidate = /* @__PURE__ */ ofDefault('invalidate')
 /** Removes every cached answer, of every account. */
-export const clearCache = ofDefault('clearCache')
+export const clearCache = /* @__PURE__ */ ofDefault('clearCache')
 /** Per function: calls, sends, failures by code, and percentiles of the wait. */
-export const getStats = ofDefault('getStats')
+export const getStats = /* @__PURE__ */ ofDefault('getStats')
 
 export { requestBehavior } from './behavior'
 export { createCancelToken } from './cancel'

@@ -1,47 +1,30 @@
-import { ignore, quietly } from './host'
-
-/** What fits under the spinner. */
-const MAX_TITLE = 7
-
-/** One call's share of the loading indicator. */
-export interface Indicator {
-  /** `isRoutine` is false when the text says that something is wrong. */
-  show(message: string, isRoutine: boolean): void
-  /** `failure` is shown as a toast, unless it is empty. */
-  end(failure: string): void
-}
+import type { Call } from './call'
+import type { DbError, RequestState } from './types'
+import { ignore, isText, quietly } from './util'
 
 // The app has a single slot for loading and toast, so this state is not a client's.
-const titles = new Map<Indicator, [title: string, isRoutine: boolean]>()
+const active = new Set<Call>()
 let shown = ''
 let toast = ''
 
-function draw(): void {
-  const all = [...titles.values()]
-  const [title] = all.find(([, isRoutine]) => !isRoutine) || all[0] || ['']
-  const failure = title ? '' : toast
+/** Follows one call's state in the loading indicator that all calls share. */
+export function showLoading(call: Call, { status, message }: RequestState, error?: DbError): void {
+  let title = shown
+  if (error || status === 'success') {
+    active.delete(call)
+    if (status === 'error' && !/CANCELLED|BUSY/.test(error!.code)) toast = message
+    if (!active.size) title = ''
+  } else {
+    active.add(call)
+    // Seven characters fit under the spinner, so a longer text gives its last clause.
+    if (status !== 'loading') title = message.replace(/.*，/, '')
+    else if (active.size < 2) title = isText(call.loading) ? call.loading : message
+  }
   // On phones hideLoading also closes a toast, so the toast waits until the last call has hidden the loading.
   quietly(() => {
-    if (title !== shown)
-      void (title ? wx.showLoading({ title, fail: ignore }) : wx.hideLoading({ noConflict: true, fail: ignore }))
-    if (failure) void wx.showToast({ title: failure, icon: 'none', duration: 3000, fail: ignore })
+    if (title !== shown) void (title ? wx.showLoading({ title }) : wx.hideLoading({ noConflict: true, fail: ignore }))
+    if (toast && !title) void wx.showToast({ title: toast, icon: 'none' })
   })
   shown = title
-  if (failure) toast = ''
-}
-
-export function createIndicator(text: string | true): Indicator {
-  const indicator: Indicator = {
-    show(message, isRoutine) {
-      const short = message.length > MAX_TITLE ? message.split('，').pop()! : message
-      titles.set(indicator, [isRoutine && text !== true ? text : short, isRoutine])
-      draw()
-    },
-    end(failure) {
-      titles.delete(indicator)
-      toast = toast || failure
-      draw()
-    },
-  }
-  return indicator
+  if (!title) toast = ''
 }

@@ -1,6 +1,6 @@
-import { safely } from './host'
-import { remember } from './recent'
-import type { Config, DbEvent, ErrorCode, FunctionStats } from './types'
+import type { Failure } from './errors'
+import type { Config, DbEvent, FunctionStats } from './types'
+import { merge, remember, safely } from './util'
 
 /** Enough for a 99th percentile. */
 const KEPT_WAITS = 500
@@ -9,35 +9,46 @@ interface Tally extends Pick<FunctionStats, 'calls' | 'sends' | 'failures'> {
   waits: number[]
 }
 
+type Emit = (
+  type: DbEvent['type'],
+  name: string,
+  attempt: number,
+  elapsed: number,
+  failure?: Failure | false,
+  delay?: number,
+) => void
+
 /** Events and statistics. Neither ever holds data or results. */
 export interface Monitor {
-  emit(event: DbEvent): void
-  countSend(name: string): void
-  countCall(name: string, waited: number, failure?: ErrorCode): void
-  getStats: () => Record<string, FunctionStats>
+  emit: Emit
+  /** Counts a call that has ended, and emits that. */
+  end: Emit
+  tally(name: string): Tally
+  summarise: () => Record<string, FunctionStats>
 }
 
-export function createMonitor(config: () => Config): Monitor {
+export function createMonitor(settings: Config): Monitor {
   const tallies = new Map<string, Tally>()
-  const createTally = (): Tally => ({ calls: 0, sends: 0, failures: {}, waits: [] })
+  const tally = (name: string) =>
+    remember(tallies, name, (): Tally => ({ calls: 0, sends: 0, failures: {}, waits: [] }))
+  const emit: Emit = (type, name, attempt, elapsed, failure, delay) =>
+    void safely(settings.onEvent, { type, name, attempt, delay, code: failure ? failure.code : undefined, elapsed })
 
   return {
-    emit(event) {
-      const { onEvent } = config()
-      if (onEvent) safely(onEvent, event)
+    emit,
+    tally,
+    end(type, name, attempt, elapsed, failure) {
+      const own = tally(name)
+      own.waits[own.calls++ % KEPT_WAITS] = elapsed
+      if (failure) own.failures[failure.code] = (own.failures[failure.code] || 0) + 1
+      emit(type, name, attempt, elapsed, failure)
     },
-    countSend: (name) => void remember(tallies, name, createTally).sends++,
-    countCall(name, waited, failure) {
-      const tally = remember(tallies, name, createTally)
-      tally.waits[tally.calls++ % KEPT_WAITS] = waited
-      if (failure) tally.failures[failure] = (tally.failures[failure] || 0) + 1
-    },
-    getStats() {
+    summarise() {
       const stats: Record<string, FunctionStats> = {}
       for (const [name, { calls, sends, failures, waits }] of tallies) {
         const sorted = [...waits].sort((a, b) => a - b)
-        const at = (percent: number) => sorted[Math.ceil((percent * sorted.length) / 100) - 1] || 0
-        stats[name] = { calls, sends, failures: Object.assign({}, failures), p50: at(50), p95: at(95), p99: at(99) }
+        const at = (share: number) => sorted[Math.ceil(share * sorted.length) - 1] || 0
+        stats[name] = { calls, sends, failures: merge(failures), p50: at(0.5), p95: at(0.95), p99: at(0.99) }
       }
       return stats
     },

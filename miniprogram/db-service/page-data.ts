@@ -1,13 +1,11 @@
 import type { PageInstance } from './platform'
-import type { LoadState } from './types'
+import type { CancelToken, LoadState } from './types'
 
 /** Changes one key's state, and adds `rows` to its `items`. Resolves once that has been sent. */
 export type Update = (key: string, changes: Partial<LoadState>, rows?: readonly unknown[]) => Promise<void>
 
-const isEqual = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b)
-
 /** Writes states into a page's data: one `setData` a tick, holding only what differs. */
-export function createUpdate(page: PageInstance, hasLeft: () => boolean): Update {
+export function createUpdate(page: PageInstance, leaving: CancelToken): Update {
   const pending = new Map<string, [changes: Partial<LoadState>, rows: unknown[]]>()
   let sent: Promise<void>
 
@@ -18,12 +16,12 @@ export function createUpdate(page: PageInstance, hasLeft: () => boolean): Update
       if (changes.items) changes.items = changes.items.concat(rows.splice(0))
       if (current && current.status) {
         for (const [field, value] of Object.entries(changes))
-          if (!isEqual(current[field], value)) patch[`${key}.${field}`] = value
+          if (JSON.stringify(value) !== JSON.stringify(current[field])) patch[`${key}.${field}`] = value
         rows.forEach((row, index) => (patch[`${key}.items[${current.items!.length + index}]`] = row))
       } else patch[key] = changes
     }
     pending.clear()
-    if (!hasLeft() && Object.keys(patch).length) page.setData(patch)
+    if (!leaving.cancelled && Object.keys(patch).length) page.setData(patch)
   }
 
   return (key, changes, rows = []) => {

@@ -1,26 +1,29 @@
-import { createCancelToken, linkTokens } from './cancel'
-import { refuse } from './errors'
-import { ignore, safely, type Host } from './host'
-import type { CacheOptions, CancelToken, DbError, LoadOptions, LoadState, RequestOptions, RequestState } from './types'
+import type { Origin, Paint } from './call'
+import { createCancelToken } from './cancel'
+import type { Host } from './host'
+import type { CacheOptions, LoadState, Paging } from './types'
+import { safely } from './util'
 
 /** A read that one key of a page's data follows. None of its promises rejects. */
 export interface Load {
-  first(isReload: boolean): Promise<void>
-  more(): Promise<void>
-  /** Discards what is in flight, for good. */
+  /** Loads the first page. `limits` is given for a reload. */
+  first(limits?: CacheOptions): Promise<void>
+  further(): Promise<void>
+  /** Discards the page in flight, and stops waiting for the network. */
   end(): void
 }
 
+export const PAST_TTL: CacheOptions = { ttl: 0 }
+
 export function createLoad(
   host: Host,
-  request: (data: unknown, options: RequestOptions) => Promise<unknown>,
+  request: (data: unknown, origin: Origin) => Promise<unknown>,
   update: (changes: Partial<LoadState>, rows?: readonly unknown[]) => Promise<void>,
   data: unknown,
-  options: LoadOptions,
+  paging?: Paging,
 ): Load {
-  const { paging, cache, onState, idempotent } = options
-  /** Cancels the page in flight. There is one at most. */
-  let flying: CancelToken | undefined
+  let token = createCancelToken()
+  let isLoading = false
   let loaded: Promise<void>
   let nextData: unknown
   /** When the first page was cached, if it came from the cache. */
@@ -28,108 +31,61 @@ export function createLoad(
   let hasContent = false
   let needsFirst = false
 
-  const onNetwork = (resumed: boolean) => void (resumed && (needsFirst ? load.first(true) : load.more()))
+  const onNetwork = (resumed: boolean) => resumed && void (needsFirst ? first(PAST_TTL) : further())
+  const flushed = () => update({})
 
-  function fetch(
-    pageData: unknown,
-    limits: CacheOptions,
-    show: (state: RequestState) => void,
-    fail: (error: DbError) => void,
-  ): Promise<void> {
-    if (flying) flying.cancel()
-    if (!needsFirst) host.unwatch(onNetwork)
-    const token = (flying = createCancelToken())
-    let unlink = ignore
-    const own: LoadOptions = Object.assign({}, options, {
-      idempotent: 'read' as const,
-      cancelToken: token,
-      cache: cache && Object.assign({}, cache, limits),
-      onState(state: RequestState) {
-        if (state.status !== 'error') show(state)
-        if (onState) onState(state)
-      },
-    })
-    delete own.paging
+  function end(): void {
+    token.cancel()
+    host.unwatch(onNetwork)
+  }
 
-    const finish = (error?: DbError) => {
-      unlink()
-      if (flying !== token) return
-      flying = undefined
-      if (error) {
-        // Nobody sees a rejection here, and these are the developer's to fix.
-        if (/INVALID|CONFIG|FUNCTION_ERROR|UNKNOWN/.test(error.code)) console.warn(error)
-        if (!token.cancelled) host.watch(onNetwork)
-        fail(error)
-      }
-      return update({})
+  function fetch(pageData: unknown, cacheLimits: CacheOptions | undefined, draw: Paint): Promise<void> {
+    end()
+    const leaving = (token = createCancelToken())
+    const paint: Paint = (state, error) => {
+      if (leaving.cancelled) return
+      isLoading = !error && state.status !== 'success'
+      draw(state, error)
+      // Nobody sees a rejection here, so the developer is told.
+      if (error && !error.retryable) console.warn(error)
+      if (needsFirst || state.status === 'error') host.watch(onNetwork)
     }
-    return (loaded = new Promise((resolve) => {
-      if (idempotent != null && idempotent !== 'read') refuse('dbLoad is for reads')
-      unlink = linkTokens(options.cancelToken, token)
-      request(pageData, own).then(
-        () => resolve(finish()),
-        (error: DbError) => resolve(finish(error)),
-      )
-    }).then(undefined, finish) as Promise<void>)
+    return (loaded = request(pageData, { leaving, paint, cacheLimits }).then(flushed, flushed))
   }
 
   /** Takes a page's rows, and notes what follows it. */
-  function turnPage(result: unknown, pageData: unknown): unknown[] {
-    nextData = safely((page) => paging!.next(page, pageData), result)
-    return Array.from(safely((page) => paging!.items(page), result) || [])
-  }
+  const turnPage = (result: unknown, pageData: unknown) =>
+    safely((page) => ((nextData = paging!.next(page, pageData)), paging!.items(page) as unknown[]), result) || []
 
-  function showFirst(result: unknown, cachedAt?: number): void {
-    hasContent = result !== undefined
-    firstCachedAt = cachedAt
-    nextData = undefined
-    void update({ result: hasContent ? result : null, cachedAt: cachedAt || null })
-    if (paging) void update({ items: hasContent ? turnPage(result, data) : [], hasMore: !!nextData })
-  }
-
-  const load: Load = {
-    first(isReload) {
-      needsFirst = false
-      if (!isReload) showFirst(undefined)
+  function first(limits?: CacheOptions): Promise<void> {
+    return fetch(data, limits, ({ status, result, attempt, message, cachedAt }, error) => {
+      needsFirst = !!error
+      // While a reload waits, and when it fails for a passing reason, the page keeps what it shows.
+      const isPassing = isLoading || (status === 'error' && (error!.retryable || error!.code === 'CIRCUIT_OPEN'))
+      if (!hasContent || !isPassing) {
+        hasContent = result !== undefined
+        firstCachedAt = cachedAt
+        nextData = undefined
+        const items = paging && hasContent ? turnPage(result, data) : []
+        // The rows go to `items`, so `result` leaves them out.
+        const rest = JSON.stringify(result, paging && ((_key, value: unknown) => (value === items ? [] : value)))
+        void update({ result: JSON.parse(rest || 'null'), cachedAt: cachedAt || null })
+        if (paging) void update({ items, hasMore: !!nextData })
+      }
       if (paging) void update({ more: null })
-      return fetch(
-        data,
-        isReload ? { ttl: 0 } : {},
-        ({ status, result, attempt, message, cachedAt }) => {
-          needsFirst = status === 'stale'
-          if (needsFirst) host.watch(onNetwork)
-          // While a reload waits, the page keeps what it shows.
-          if (!hasContent || status === 'success' || needsFirst) showFirst(result, cachedAt)
-          void update({ status, attempt, message })
-        },
-        ({ code, retryable, attempts, userMessage }) => {
-          needsFirst = true
-          if (!retryable && code !== 'CIRCUIT_OPEN') showFirst(undefined)
-          void update({ status: 'error', attempt: attempts, message: userMessage })
-        },
-      )
-    },
-    more() {
-      if (flying || !nextData) return loaded
-      const pageData = nextData
-      // Only a page that was cached after the first one can belong with it.
-      const maxAge = firstCachedAt ? host.now() - firstCachedAt + 1 : 0
-      return fetch(
-        pageData,
-        { maxAge },
-        ({ status, result }) => {
-          const rows = status === 'success' || status === 'stale' ? turnPage(result, pageData) : []
-          void update({ more: status, hasMore: !!nextData }, rows)
-        },
-        () => void update({ more: 'error' }),
-      )
-    },
-    end() {
-      const token = flying
-      flying = nextData = undefined
-      if (token) token.cancel()
-      host.unwatch(onNetwork)
-    },
+      void update({ status, attempt, message })
+    })
   }
-  return load
+
+  function further(): Promise<void> {
+    const pageData = nextData
+    if (isLoading || !pageData) return loaded
+    // Only a page that was cached after the first one can belong with it.
+    return fetch(pageData, { maxAge: host.time() - firstCachedAt! + 1 || 0 }, ({ status, result }) => {
+      const rows = isLoading || status === 'error' ? [] : turnPage(result, pageData)
+      void update({ more: status, hasMore: !!nextData }, rows)
+    })
+  }
+
+  return { first, further, end }
 }

@@ -1,6 +1,6 @@
-import { quietly } from './host'
 import { byteLength } from './text'
 import type { DbEvent } from './types'
+import { quietly } from './util'
 
 /** WeChat merges a page's lines into one entry of at most 5 KB and 200 calls. The rest is left for the app's own. */
 const BYTES_PER_PAGE = 4000
@@ -13,15 +13,12 @@ export function realtimeLog(): (event: DbEvent) => void {
   return (event) => {
     const { type, code, attempt } = event
     if (code === 'CANCELLED' || (type === 'success' && attempt < 2)) return
-    const current = quietly(() => getCurrentPages().slice(-1)[0])
-    if (current !== page) used = 0
-    page = current
-
-    const level = type === 'failure' ? 'error' : type === 'fallback' || type === 'breaker-open' ? 'warn' : 'info'
-    const bytes = byteLength(JSON.stringify(event)) + 10
-    // Retries and hedges get only half of the room, so that they cannot crowd out a failure.
-    if (used + bytes > BYTES_PER_PAGE / (level === 'info' ? 2 : 1)) return
-    used += bytes
-    quietly(() => wx.getRealtimeLogManager()[level]('db', event))
+    if (page !== (page = quietly(() => getCurrentPages().slice(-1)[0]))) used = 0
+    const isFailure = type === 'failure'
+    const total = used + byteLength(JSON.stringify(event))
+    // Other events get only half of the room, so that they cannot crowd out a failure.
+    if (total > BYTES_PER_PAGE / (isFailure ? 1 : 2)) return
+    used = total
+    quietly(() => wx.getRealtimeLogManager()[isFailure ? 'error' : 'warn'](event))
   }
 }

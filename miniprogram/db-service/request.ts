@@ -1,55 +1,55 @@
-import { addInput, bind, createCall } from './call'
-import { createCaller, type Caller } from './caller'
+import { bind, prepare, type Call, type Origin } from './call'
+import { createCaller } from './caller'
 import type { Context } from './context'
 import type { Failure } from './errors'
-import { createFlights } from './flights'
-import type { Gate } from './gate'
-import type { DbResponse } from './types'
-
-export type Request = (name: unknown, input: unknown, options: unknown, isTask: boolean) => Promise<DbResponse>
+import { findFlight } from './flights'
+import { passGate } from './gate'
+import type { DbError, DbResponse } from './types'
+import { ignore, quietly } from './util'
 
 /**
  * The path of every request:
  *
  *     options → ready → cache → flight (sharing, lock, token) → attempts (retry, hedge, budget, breaker) → transport
  *
- * It runs on callbacks and is synchronous up to the first send. Old iOS runs each promise turn on a timer, and a lock
- * that was taken a turn later would let a second tap through.
+ * It is synchronous up to the first send. Old iOS runs each promise turn on a timer, and a lock that was taken a turn
+ * later would let a second tap through.
  */
-export function createRequest(context: Context, gate: Gate): Request {
-  const { host, cache } = context
-  const board = createFlights(context)
+export function request(
+  context: Context,
+  name: string,
+  input: unknown,
+  options: unknown,
+  origin?: Origin,
+): Promise<DbResponse> {
+  const { host } = context
+  const call = Object.assign({ name }, context.settings, origin) as Call
 
-  function proceed(caller: Caller, notReady?: Failure): void {
-    const { call } = caller
-    // Before a login has passed, the cache is only safe for a known account whose login could not get through.
-    const mayRead = !notReady || (call.options.account != null && /NETWORK|TIMEOUT/.test(notReady.code))
-    if (call.options.cache && mayRead) caller.consult(cache.lookUp(call))
-    if (caller.settled) return
-    if (notReady) caller.fail(notReady)
-    else board(caller, call)
-  }
-
-  return (name, input, options, isTask) =>
-    new Promise((resolve, reject) => {
-      const call = createCall(name, options, context.config, isTask)
-      const caller = createCaller(context, call, resolve, reject)
-      try {
-        addInput(host, call, input)
-      } catch (error) {
-        return caller.fail(error as Failure)
-      }
-      bind(host, call, context.config)
-      caller.listen()
-      if (caller.settled) return
-
-      const { ready } = context.config
-      if (!ready || call.options.ready === false) return proceed(caller)
-      gate.pass(caller, ready, (notReady) => {
-        if (caller.settled) return
-        // `ready` may have signed the user in, or opened a shared environment.
-        bind(host, call, context.config)
-        proceed(caller, notReady)
-      })
+  let resolve!: (response: DbResponse) => void
+  let reject!: (error: DbError) => void
+  const promise = new Promise<DbResponse>((...settlers) => ([resolve, reject] = settlers))
+  let invalid: unknown
+  quietly(
+    () => prepare(host, call, input, options),
+    (error) => (invalid = error),
+  )
+  bind(host, call, context.settings)
+  const caller = createCaller(context, call, resolve, (error) => {
+    // Leaving a page is no fault, so the rejection that it causes raises no alarm.
+    if (call.leaving && error.code === 'CANCELLED') promise.catch(ignore)
+    reject(error)
+  })
+  if (invalid) caller.reject(invalid as Failure)
+  if (!caller.isSettled)
+    passGate(context, call, caller, (notReady) => {
+      if (caller.isSettled) return
+      // `ready` may have signed the user in, or opened a shared environment.
+      if (call.ready) bind(host, call, context.settings)
+      // Without a login, the cache is only safe for a known account whose login could not get through.
+      const mayRead = !notReady || (call.account && /NETWORK|TIMEOUT/.test(notReady.code))
+      if (call.cache && mayRead) caller.consult(context.answers.lookUp(call))
+      if (notReady) caller.reject(notReady)
+      if (!caller.isSettled) findFlight(context, call, caller)
     })
+  return promise
 }

@@ -1,64 +1,64 @@
 import type { Call } from './call'
-import { unwrap, type Unwrapped } from './envelopes'
+import type { Context } from './context'
+import { unwrap } from './envelopes'
+import { unknown } from './errors'
 import type { StoredRoute } from './formats'
-import type { Host } from './host'
 import { uniqueId } from './text'
-import type { Tokens } from './tokens'
-import { NOTHING as ASK_AGAIN, callFunction, type Answer, type Report, type Transport } from './transport'
+import { claim, inherits, release } from './tokens'
+import { transmit, type Report, type Transport } from './transport'
+import { merge } from './util'
 import { FIELD, WIRE_VERSION, type Reply, type Ticket } from './wire'
 
-/** Sends under the intent's token, and reads the server half's replies. */
-export function createTokenTransport(host: Host, call: Call, tokens: Tokens, route: StoredRoute): Transport {
-  const id = uniqueId(host)
-  const keyed = call.options.idempotencyKey != null
-  let claim = tokens.claim(call)
-  let resend = !!claim.inherited && !keyed
+const ASK_AGAIN: Report = {}
 
-  function read({ result: raw, requestID }: Answer, isWanted: () => boolean): Report {
-    const reply = raw as Reply | undefined
-    route.dedupes = !!reply && reply[FIELD] === WIRE_VERSION
-    if (!reply || !route.dedupes) {
-      const detail = 'the function does not dedupe tokens. Wrap it in exactlyOnce or atMostOnce'
-      return { failure: { code: 'CONFIG', outcome: 'unknown', detail, result: raw } }
-    }
-    if (reply.status === 'pending') return ASK_AGAIN
-    if (reply.status === 'unavailable')
-      return { failure: { code: 'UNAVAILABLE', outcome: 'unknown', detail: reply.message } }
+/** Sends under the intent's token, and reads the server half's replies. */
+export function createTokenTransport(
+  context: Context,
+  call: Call,
+  route: StoredRoute,
+  isWanted: () => unknown,
+): Transport {
+  const id = uniqueId(context.host)
+  const isGenerated = call.idempotencyKey == null
+  const isInherited = isGenerated && inherits(context, call)
+  let [token, isRecent] = claim(context, call)
+
+  return async (attempt) => {
+    const ticket: Ticket = { v: WIRE_VERSION, token, call: id, resend: isInherited || attempt.attempt > 1 }
+    const report = await transmit(context.host, call, attempt, isWanted, merge(call.data, { [FIELD]: ticket }))
+    const { answer } = report
+    if (!answer) return report
+
+    const reply = Object(answer.result) as Reply
+    route.dedupes = reply[FIELD] === WIRE_VERSION
+    if (!route.dedupes)
+      return {
+        fault: unknown('CONFIG', 'a token needs exactlyOnce or atMostOnce around the function', {
+          result: answer.result,
+        }),
+      }
+    // A reply under a token that has since been replaced is about the earlier call.
+    if (reply.status === 'pending' || ticket.token !== token) return ASK_AGAIN
+    if (reply.status === 'unavailable') return { fault: unknown('UNAVAILABLE', reply.message) }
 
     const { replay } = reply
-    const result = reply.status === 'done' ? reply.result : undefined
-    const failure =
-      reply.status === 'failed'
-        ? { code: reply.code, outcome: reply.outcome, detail: reply.message, businessCode: reply.businessCode }
-        : undefined
-    if (replay && replay.call !== id && !(replay.sameData && claim.recent)) {
+    const { result } = reply as { result?: unknown }
+    const fault =
+      reply.status === 'failed' &&
+      unknown(reply.code, reply.message, { outcome: reply.outcome, businessCode: reply.businessCode })
+    if (replay && replay.call !== id && !(replay.sameData && isRecent)) {
       // The receipt is an earlier call's, and this call is no plain retry of it.
-      const earlier: Unwrapped = failure ? { failure } : unwrap(call.options, result)
-      const refusal = earlier.failure
+      const [earlier, refusal] = fault ? [result, fault] : unwrap(call, result)
       if (!refusal || refusal.outcome === 'applied')
-        return { final: true, failure: { code: 'CONFLICT', outcome: 'applied', result: earlier.result } }
-      if (!keyed && (refusal.code === 'BUSINESS' || refusal.outcome === 'not-applied')) {
+        return { isVerdict: true, fault: { code: 'CONFLICT', outcome: 'applied', result: earlier } }
+      if (isGenerated && (refusal.code === 'BUSINESS' || refusal.outcome === 'not-applied')) {
         if (isWanted()) {
-          claim.release()
-          claim = tokens.claim(call)
+          release(context, call)
+          ;[token, isRecent] = claim(context, call)
         }
         return ASK_AGAIN
       }
     }
-    return failure ? { final: true, failure } : { final: true, answer: { result, requestID, replayed: !!replay } }
-  }
-
-  return {
-    inherited: claim.inherited,
-    release: () => claim.release(),
-    send(_attempt, isWanted, report) {
-      const { token } = claim
-      const ticket: Ticket = { v: WIRE_VERSION, token, call: id, resend }
-      resend = true
-      callFunction(call, Object.assign({}, call.data, { [FIELD]: ticket }), (sent) =>
-        // A reply under a token that has since been replaced is about the earlier call.
-        report(sent.answer ? (token === claim.token ? read(sent.answer, isWanted) : ASK_AGAIN) : sent),
-      )
-    },
+    return fault ? { isVerdict: true, fault } : { answer: merge(answer, { result, replayed: !!replay }) }
   }
 }

@@ -1,7 +1,6 @@
 import type { Call } from './call'
+import type { Context } from './context'
 import { LATEST_KEY, TOKEN_KEY, type StoredToken } from './formats'
-import type { Host } from './host'
-import type { Records } from './storage'
 import { hash, uniqueId } from './text'
 
 /** Far below the seven days for which the server keeps a receipt. */
@@ -10,79 +9,51 @@ const KEEP = 24 * 3600_000
 const RETRY_WINDOW = 10 * 60_000
 
 /** A call's hold on the token of its intent. */
-export interface Claim {
-  token: string
-  /** An earlier call may have been sent under this token. */
-  inherited?: boolean
-  /** That call is recent, and no other write to the function has followed it. */
-  recent?: boolean
-  /** Ends the intent: the same call will be a new purchase. */
-  release(): void
+export type Claim = [
+  token: string,
+  /** Nothing but the data could tell this call from a plain retry of an earlier one under the token. */
+  isRecent: boolean,
+]
+
+/** Where an intent's token is kept. An app's own key, and a token that no call may inherit, are not kept. */
+const keyOf = ({ lane, identity, lock, idempotencyKey }: Call) =>
+  lock !== false && idempotencyKey == null && TOKEN_KEY + hash(lane + (lock ? `#${lock}` : identity))
+
+function pendingAt({ host, records }: Context, key: string | false): StoredToken | false {
+  const stored = key && (records.load(key) as StoredToken)
+  return !!stored && host.time() - stored.sentAt <= KEEP && stored
 }
 
-export interface Tokens {
-  /** Takes the intent's pending token, or stores a new one. */
-  claim(call: Call): Claim
-  /** Whether an earlier call may have been sent under the token that this one would get. */
-  isPending(call: Call): boolean
-  /** Notes a write that has no stored token. */
-  interrupt(call: Call): void
+/** Whether an earlier call may have run under this one's token. Nothing on a phone proves an app's own key unused. */
+export const inherits = (context: Context, call: Call): boolean =>
+  call.mode === 'token' && (call.idempotencyKey != null || !!pendingAt(context, keyOf(call)))
+
+/** Ends an intent: the same call will be a new purchase. */
+export function release(context: Context, call: Call): void {
+  const key = call.mode === 'token' && keyOf(call)
+  if (key) context.records.save(key)
 }
 
-export function createTokens(host: Host, records: Records, makeRoom: () => void): Tokens {
-  let swept = false
+/** Notes a write, and for a `'token'` write takes its intent's pending token or stores a new one. */
+export function claim(context: Context, call: Call): Claim {
+  const { host, records } = context
+  const key = call.mode === 'token' && keyOf(call)
+  const latestKey = LATEST_KEY + hash(call.lane)
+  const earlier = pendingAt(context, key)
+  const stored = earlier || { token: uniqueId(host), sentAt: host.time() }
+  const { token } = stored
+  const isLatest = !earlier || records.load(latestKey) === token
 
-  const keyOf = ({ lane, identity, options: { lock } }: Call) => TOKEN_KEY + hash(lane + (lock ? `#${lock}` : identity))
-  const latestKeyOf = (call: Call) => LATEST_KEY + hash(call.lane)
-  const interrupt = (call: Call) => void records.set(latestKeyOf(call))
-
-  function pending(key: string): StoredToken | undefined {
-    const stored = records.get(key) as StoredToken | undefined
-    return stored && typeof stored.token === 'string' && !(host.now() - stored.sentAt > KEEP) ? stored : undefined
+  if (key && !context.swept) for (const old of host.list(TOKEN_KEY)) if (!pendingAt(context, old)) records.save(old)
+  if (key) context.swept = true
+  // A pending token is worth more than any cached answer.
+  if (key && !records.save(key, stored)) {
+    context.answers.empty()
+    records.save(key, stored)
   }
-
-  function sweep(): void {
-    swept = true
-    for (const key of host.keys()) if (key.startsWith(TOKEN_KEY) && !pending(key)) records.set(key)
-  }
-
-  return {
-    interrupt,
-    isPending: (call) => call.options.idempotencyKey != null || (call.options.lock !== false && !!pending(keyOf(call))),
-    claim(call) {
-      const { idempotencyKey, lock } = call.options
-      const keyed = idempotencyKey != null
-      if (keyed || lock === false) {
-        interrupt(call)
-        // Nothing here can prove that an app's own key is unused, on this phone or another.
-        return { token: keyed ? String(idempotencyKey) : uniqueId(host), inherited: keyed, recent: true, release() {} }
-      }
-
-      if (!swept) sweep()
-      const key = keyOf(call)
-      const latestKey = latestKeyOf(call)
-      const earlier = pending(key)
-      const stored = earlier || { token: uniqueId(host), sentAt: host.now() }
-      const { token } = stored
-      const isLatest = () => records.get(latestKey) === token
-      if (!earlier) {
-        // A pending token is worth more than any cached answer.
-        if (!records.set(key, stored)) {
-          makeRoom()
-          records.set(key, stored)
-        }
-        records.set(latestKey, token)
-      } else if (!isLatest()) interrupt(call)
-
-      return {
-        token,
-        inherited: !!earlier,
-        recent: isLatest() && Math.abs(host.now() - stored.sentAt) <= RETRY_WINDOW,
-        release() {
-          records.set(key)
-          if (isLatest()) interrupt(call)
-        },
-      }
-    },
-  }
+  records.save(latestKey, key && isLatest && token)
+  return [
+    call.idempotencyKey == null ? token : String(call.idempotencyKey),
+    isLatest && Math.abs(host.time() - stored.sentAt) <= RETRY_WINDOW,
+  ]
 }

@@ -273,6 +273,7 @@ export interface LoadOptions<Result = Untyped, Data = Untyped> extends Omit<
 /** What `dbLoad` keeps in `this.data[key]`. `setData` skips `undefined`, so missing values are `null`. */
 export interface LoadState<Result = unknown, Item = unknown> {
   status: Status
+  /** With paging, the first page without its rows. */
   result: Result | null
   attempt: number
   message: string
