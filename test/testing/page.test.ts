@@ -59,3 +59,11 @@ test('mistakes are named', async () => {
   delete globalThis.wx
   await expect(mountPage(classic)).rejects.toThrow('phone.install()')
 })
+
+test('WXS files run, and an update by path reaches a child', async () => {
+  const page = await mountPage(`${__dirname}/fixtures/app/pages/formatted/index`)
+  expect(page.text()).toBe('¥1.5/1970')
+  page.instance.setData({ 'cart.items[0].fen': 200 })
+  expect(page.text()).toBe('¥2/1970')
+  expect(page.updates).toEqual([{ 'cart.items[0].fen': 200 }])
+})

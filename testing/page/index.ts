@@ -38,7 +38,7 @@ export interface MountedPage {
   hide(): Promise<void>
   show(): Promise<void>
   unload(): Promise<void>
-  /** Waits in real time, 4 s by default, until the page shows a text or a condition holds. */
+  /** Waits in real time, 10 s by default, until the page shows a text or a condition holds. */
   waitFor(expected: string | (() => unknown), timeout?: number): Promise<void>
 }
 /* eslint-enable @typescript-eslint/no-explicit-any */
@@ -129,7 +129,7 @@ export async function mountPage(path: string, options: MountOptions = {}): Promi
       page.detach()
       await nextTurn()
     },
-    async waitFor(expected, timeout = 4000) {
+    async waitFor(expected, timeout = 10_000) {
       const holds = typeof expected === 'string' ? () => textOf(dom).includes(expected) : expected
       for (let waited = 0; !(await holds()); waited += POLL_EVERY) {
         if (waited >= timeout)

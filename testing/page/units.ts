@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import type * as Simulate from 'miniprogram-simulate'
+import { readTemplate } from './template'
 
 type Definition = Record<string, unknown>
 
@@ -38,8 +39,18 @@ function pageAsComponent({ data, behaviors, options, observers, ...rest }: Defin
 
 function deepCopy(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(deepCopy)
-  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value
+  if (!value || (value as object).constructor?.name !== 'Object') return value
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, deepCopy(field)]))
+}
+
+/** miniprogram-simulate updates a child only when a value's identity changes, which `setData({ 'a.b': 1 })` keeps. */
+function passOnPathUpdates(this: { data: Definition; setData: (update: Definition, done?: () => void) => void }): void {
+  const { setData } = this
+  this.setData = (update, done) => {
+    const roots = Object.keys(update).flatMap((path) => /^[^.[]+(?=[.[])/.exec(path) ?? [])
+    const copies = [...new Set(roots)].map((root) => [root, deepCopy(this.data[root])])
+    setData({ ...(Object.fromEntries(copies) as Definition), ...update }, done)
+  }
 }
 
 /** Runs a unit's script and returns what it defined, or nothing if the module cache says that it has run already. */
@@ -75,13 +86,17 @@ export function register(simulate: typeof Simulate, path: string, root: string, 
   if (definition) {
     const id = `unit-${++registered}`
     ids.set(path, id)
+    const template = readTemplate(`${path}.wxml`, root)
     const used = (owner: string) =>
-      Object.entries(
-        readJson<{ usingComponents?: Record<string, string> }>(`${owner}.json`)?.usingComponents ?? {},
-      ).map(([tag, reference]) => [tag, register(simulate, locate(reference, owner, root), root, tag)])
+      Object.entries(readJson<{ usingComponents?: Record<string, string> }>(`${owner}.json`)?.usingComponents ?? {})
+        .filter(([tag]) => template.includes(`<${tag}`))
+        .map(([tag, reference]) => [tag, register(simulate, locate(reference, owner, root), root, tag)])
     const usingComponents: unknown = Object.fromEntries([...used(join(root, 'app')), ...used(path)])
-    const template = readFileSync(`${path}.wxml`, 'utf8').trim() || '<block/>'
-    simulate.load({ ...definition, id, tagName, template, usingComponents } as never)
+    const behaviors = [
+      simulate.behavior({ created: passOnPathUpdates }),
+      ...((definition.behaviors ?? []) as unknown[]),
+    ]
+    simulate.load({ ...definition, id, tagName, template, usingComponents, behaviors } as never)
   }
   if (!ids.has(path))
     throw new Error(`${path} called neither Page() nor Component(), or was required before mountPage().`)
