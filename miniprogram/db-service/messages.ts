@@ -2,6 +2,7 @@ import type { Messages } from './types'
 
 const LATER = '，请稍后再试'
 const SERVICE_DOWN = '服务暂不可用' + LATER
+const SERVICE_BUSY = '服务繁忙' + LATER
 const WENT_WRONG = '出了点问题' + LATER
 const TRY_LATER = 'Try again later'
 
@@ -9,13 +10,13 @@ const TRY_LATER = 'Try again later'
 export const MESSAGES: Record<keyof Messages, [forUser: string, advice?: string]> = {
   loading: ['加载中'],
   retrying: ['网络不稳定，正在重试'],
-  offline: ['网络已断开'],
+  offline: ['网络已断开，等待网络恢复'],
   stale: ['数据可能不是最新'],
   unconfirmed: ['结果尚未确认，请稍后查看'],
   TIMEOUT: ['网络较慢' + LATER, 'Raise the timeout if it is slow'],
   NETWORK: ['网络不可用' + LATER, TRY_LATER],
-  UNAVAILABLE: [SERVICE_DOWN, TRY_LATER],
-  CIRCUIT_OPEN: [SERVICE_DOWN, TRY_LATER],
+  UNAVAILABLE: [SERVICE_BUSY, TRY_LATER],
+  CIRCUIT_OPEN: [SERVICE_BUSY, TRY_LATER],
   QUOTA: [SERVICE_DOWN, 'Check the cloud plan'],
   CONFIG: [SERVICE_DOWN, 'Check wx.cloud.init, env and deployment'],
   PERMISSION: ['没有操作权限', 'Check login and access rules'],
