@@ -1,0 +1,116 @@
+import { useShop } from './shop'
+
+const shop = useShop()
+
+describe.each([
+  ['home', '云南保山 小粒咖啡'],
+  ['articles', '第一次手冲'],
+  ['orders', '还没有订单'],
+])('the %s page', (name, content) => {
+  test('goes from loading through retrying to its content', async () => {
+    shop.phone.script({ delay: 200, error: -501001 }, { delay: 500 })
+    const page = await shop.visit(name)
+    expect(page.text()).toBe('加载中')
+    await shop.pass(300)
+    expect(page.text()).toBe('网络不稳定，正在重试')
+    await shop.pass(2000)
+    expect(page.text()).toContain(content)
+    expect(page.text()).not.toContain('正在重试')
+  })
+
+  test('shows an error when the cloud is down, and recovers on 再试一次', async () => {
+    shop.phone.faults = () => 'unavailable'
+    const page = await shop.visit(name)
+    await shop.pass(16_000)
+    expect(page.text()).toMatch(/^服务.*再试一次$/)
+    shop.phone.faults = undefined
+    await page.tap('再试一次')
+    await shop.pass(15_000)
+    expect(page.text()).toContain(content)
+  })
+
+  test('waits offline with nothing cached, and loads on reconnecting', async () => {
+    shop.phone.setOnline(false)
+    const page = await shop.visit(name)
+    expect(page.text()).toMatch(/^网络已断开/)
+    shop.phone.setOnline(true)
+    await shop.pass(500)
+    expect(page.text()).toContain(content)
+  })
+
+  test('shows stale data and its age after an offline relaunch, until the network returns', async () => {
+    await shop.visit(name)
+    await shop.pass(2000)
+    shop.relaunch()
+    jest.advanceTimersByTime(5 * 60_000)
+    shop.phone.setOnline(false)
+    const page = await shop.visit(name)
+    expect(page.text()).toContain('数据可能不是最新5 分钟前更新')
+    expect(page.text()).toContain(content)
+    shop.phone.setOnline(true)
+    await shop.pass(500)
+    expect(page.text()).not.toContain('数据可能不是最新')
+  })
+
+  test('reloads on pull-down, and then stops it', async () => {
+    const page = await shop.visit(name)
+    await page.pullDown()
+    await shop.pass()
+    expect([shop.phone.sends.length, shop.phone.screen.refreshing]).toEqual([2, false])
+  })
+})
+
+test.each(['home', 'articles', 'orders', 'order'])(
+  'the %s page neither sends nor draws once left mid-retry',
+  async (name) => {
+    shop.phone.faults = () => 'unavailable'
+    const page = await shop.visit(name)
+    expect(page.text()).toBe('网络不稳定，正在重试')
+    await shop.leave(page)
+    const before = [shop.phone.sends.length, page.updates.length]
+    await shop.pass(30_000)
+    expect([shop.phone.sends.length, page.updates.length]).toEqual(before)
+  },
+)
+
+test('the home page opens the order page for the goods that was tapped', async () => {
+  const page = await shop.visit('home')
+  expect(page.text()).toContain('¥92.50')
+  await page.tap('购买')
+  expect(shop.phone.screen.navigations).toEqual(['navigateTo: /pages/order/index?id=yunnan'])
+})
+
+test('the articles page pages to its end', async () => {
+  const page = await shop.visit('articles')
+  await page.reachBottom()
+  await shop.pass()
+  await page.tap('加载更多')
+  await shop.pass()
+  expect(page.text()).toMatch(/咖啡渣别急着扔.*没有更多了$/)
+  expect(page.data.list.items).toHaveLength(24)
+})
+
+test('the articles page searches once for a burst of typing, and says when nothing matches', async () => {
+  const page = await shop.visit('articles')
+  for (const text of ['m', 'mo', '摩卡']) await page.input('wx-input', text)
+  await shop.pass(500)
+  expect(shop.phone.sends.map((send) => send.data.keyword)).toEqual(['', '摩卡'])
+  expect(page.data.list.items.map((article) => article.title)).toEqual(['摩卡壶的正确用法'])
+  await page.input('wx-input', '奶茶')
+  await shop.pass(500)
+  expect(page.text()).toContain('没有找到相关文章')
+})
+
+test('the orders page shows new orders on its return, and pages through them', async () => {
+  const page = await shop.visit('orders')
+  await page.hide()
+  const order = { name: '晨雾', label: '晨雾', color: '#000', quantity: 2, total: 13_600 }
+  await shop.insertOrders(
+    Array.from({ length: 12 }, (_, createdAt) => ({ ...order, _id: `no-${createdAt}`, createdAt })),
+  )
+  await page.show()
+  await shop.pass()
+  await page.reachBottom()
+  await shop.pass()
+  expect(page.text().match(/共 2 件¥136/g)).toHaveLength(12)
+})
