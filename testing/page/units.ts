@@ -39,7 +39,7 @@ function pageAsComponent({ data, behaviors, options, observers, ...rest }: Defin
 
 function deepCopy(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(deepCopy)
-  if (!value || (value as object).constructor?.name !== 'Object') return value
+  if (!value || value.constructor?.name !== 'Object') return value
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, deepCopy(field)]))
 }
 

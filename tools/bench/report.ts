@@ -25,6 +25,9 @@ export interface Settings {
   seed: string
 }
 
+/** In a quick run the slowest 5% is only 60 waits, so the goals for tails and peaks are eased by this factor. */
+export const slackOf = ({ quick }: Settings) => (quick ? 0.85 : 1)
+
 export type Section = (settings: Settings) => Promise<Report>
 
 /** Three significant digits for a small number, and a whole number for a large one. */

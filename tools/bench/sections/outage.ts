@@ -5,7 +5,7 @@ import { launch, type ContenderName } from '../contenders'
 import { drive, EPOCH, insist, sleep } from '../model/people'
 import { dice } from '../model/random'
 import { healthy } from '../model/scenarios'
-import { atMost, times, type Section, type Settings } from '../report'
+import { atMost, slackOf, times, type Section, type Settings } from '../report'
 
 // In seconds.
 const [FAILS_AT, RETURNS_AT, ENDS_AT] = [20, 50, 80]
@@ -78,7 +78,7 @@ export const outage: Section = async (settings) => {
     tables: [{ id: 'outage', head, rows }],
     goals: [
       atMost("Load in the outage, to the hand-written wrapper's", ours.during / handWritten.during, 1 / 3),
-      atMost('Busiest second after the outage, to the usual load', ours.peakAfter, HEADROOM),
+      atMost('Busiest second after the outage, to the usual load', ours.peakAfter, HEADROOM / slackOf(settings)),
     ],
   }
 }

@@ -2,17 +2,15 @@ import { geometricMean } from 'simple-statistics'
 import { drawWaits, type Bar } from '../chart'
 import { play } from '../model/people'
 import { healthy, scenarios, type Aim } from '../model/scenarios'
-import { atLeast, atMost, times, type Goal, type Section, type Table } from '../report'
+import { atLeast, atMost, slackOf, times, type Goal, type Section, type Table } from '../report'
 
 /** The best peer's wait divided by ours. */
 const LEAST_LEAD: Record<Aim, number> = { faster: 1.5, harmless: 0.95, gentle: 0.85 }
 const LEAST_MEAN_LEAD = 2
 const MOST_CALLS = { healthy: 1.06, otherwise: 1.3, intoOutage: 0.8 }
-/** A quick run's slowest 5% is only 60 waits, so its leads are held to this part of their goals. */
-const QUICK_SLACK = 0.85
 
 export const waits: Section = async (settings) => {
-  const slack = settings.quick ? QUICK_SLACK : 1
+  const slack = slackOf(settings)
   const tails: Table['rows'] = []
   const bills: Table['rows'] = []
   const bars: Bar[] = []

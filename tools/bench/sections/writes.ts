@@ -4,7 +4,7 @@ import type { ContenderName } from '../contenders'
 import { play } from '../model/people'
 import { lossy, subway, type Operation } from '../model/scenarios'
 import { ORDER_WORK, orderFunction } from '../model/shop'
-import { atLeast, atMost, type Goal, type Section, type Table } from '../report'
+import { atLeast, atMost, slackOf, type Goal, type Section, type Table } from '../report'
 
 const operations: Operation[] = [{ name: 'createOrder', share: 1, work: [ORDER_WORK, 0.3] }]
 
@@ -40,7 +40,7 @@ export const writes: Section = async (settings) => {
       else
         goals.push(
           atMost(`${network}, duplicate orders`, repeats, 0),
-          atLeast(`${network}, lead`, Math.min(...peerTails) / tail, 1),
+          atLeast(`${network}, lead`, Math.min(...peerTails) / tail, slackOf(settings)),
           atMost(`${network}, calls an order`, calls, 1.3),
         )
     }

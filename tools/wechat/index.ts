@@ -1,0 +1,88 @@
+/**
+ * Holds the package and the sample to WeChat's own miniprogram-ci. That tool is large and can call WeChat's servers,
+ * so it lives in .cache/ and runs only in a network namespace that has nothing but loopback. Linux only.
+ */
+import assert from 'node:assert/strict'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { merge } from 'lodash'
+import { cases } from '../../test/package/conformance/cases'
+import { observe, PROMISES } from '../../test/package/conformance/run'
+import { CHECKOUT, makeTemporaryFolder, npmInstall, publish, run, SHOP } from '../../test/package/pack'
+import { samplesOf } from '../../test/testing/samples'
+
+const VERSION = '2.1.42'
+const HOME = join(CHECKOUT, '.cache', `miniprogram-ci-${VERSION}`)
+const TOOL = join(HOME, 'node_modules/miniprogram-ci')
+
+const readJson = <Json>(file: string) => JSON.parse(readFileSync(file, 'utf8')) as Json
+const filesIn = (folder: string) => readdirSync(folder, { recursive: true }).map(String).sort()
+
+function offline(task: 'pack-npm' | 'compile', project: string, output = ''): void {
+  const isolate = ['unshare', '--map-root-user', '--net', 'sh', '-ec', 'ip link set lo up; exec "$@"', 'sh']
+  run(project, [...isolate, process.execPath, join(__dirname, 'offline.js'), TOOL, task, project, output])
+}
+
+/** The compiler does not look for missing imports, so this does. */
+function checkRequires(compiled: string): void {
+  for (const file of filesIn(compiled).filter((name) => name.endsWith('.js')))
+    for (const [, target = ''] of readFileSync(join(compiled, file), 'utf8').matchAll(
+      /\brequire\(["']([^"']+)["']\)/g,
+    )) {
+      const places = [join(compiled, file, '..', target), join(compiled, 'miniprogram_npm', target, 'index')]
+      const found = places.some((place) => existsSync(`${place.replace(/\.js$/, '')}.js`))
+      assert.ok(found, `${file} requires ${target}, which is not in the compiled app.`)
+    }
+}
+
+function compile(project: string, output: string): void {
+  offline('compile', project, output)
+  for (const page of readJson<{ pages: string[] }>(join(project, 'miniprogram/app.json')).pages)
+    for (const file of [`${page}.js`, `${page}.wxml`]) assert.ok(existsSync(join(output, file)), `${file} is missing.`)
+  checkRequires(output)
+}
+
+/** The compiler lowers everything to ES5, so what reaches a phone is not the code that the other tests ran. */
+function checkConformance(client: string): void {
+  const wanted = Object.fromEntries(cases.map(({ name, expected }) => [name, { saw: expected, leaks: [] }]))
+  for (const promise of PROMISES) assert.deepEqual(observe(client, promise), wanted)
+}
+
+function step(claim: string, check: () => void): void {
+  check()
+  console.log(`✓ ${claim}`)
+}
+
+if (!existsSync(TOOL)) {
+  mkdirSync(HOME, { recursive: true })
+  npmInstall(HOME, '--ignore-scripts', `miniprogram-ci@${VERSION}`)
+}
+
+const folder = makeTemporaryFolder()
+try {
+  const { tarball } = publish(folder)
+  const [shop, sample] = [join(folder, 'shop'), join(folder, 'repository')]
+  const built = join(shop, 'miniprogram/miniprogram_npm')
+
+  step('构建 npm copies the client and its component, and nothing else', () => {
+    cpSync(SHOP, shop, { recursive: true })
+    const documented = JSON.parse(samplesOf('docs/install.md', 'json')[0]!) as object
+    const config = merge(readJson<object>(join(sample, 'project.config.json')), documented)
+    writeFileSync(join(shop, 'project.config.json'), JSON.stringify(config))
+    npmInstall(shop, tarball)
+    offline('pack-npm', shop)
+    assert.deepEqual(readdirSync(built), ['wx-db-service'])
+    const shipped = join(shop, 'node_modules/wx-db-service/dist/miniprogram')
+    assert.deepEqual(filesIn(join(built, 'wx-db-service')), filesIn(shipped))
+  })
+  step('a JavaScript app that uses it compiles', () => compile(shop, join(folder, 'shop-compiled')))
+  step(`the compiled package passes ${cases.length} conformance cases on JavaScriptCore`, () =>
+    checkConformance(join(folder, 'shop-compiled/miniprogram_npm/wx-db-service/index.js')),
+  )
+  step('the sample compiles from its TypeScript', () => compile(sample, join(folder, 'sample-compiled')))
+  step("the sample's compiled copy of the client passes them too", () =>
+    checkConformance(join(folder, 'sample-compiled/db-service/index.js')),
+  )
+} finally {
+  rmSync(folder, { recursive: true })
+}

@@ -1,0 +1,38 @@
+/** Usage: node offline.js TOOL pack-npm|compile PROJECT [OUTPUT]. index.ts starts it in PROJECT, with no network. */
+const assert = require('node:assert/strict')
+const { mkdirSync, writeFileSync } = require('node:fs')
+const { networkInterfaces } = require('node:os')
+const { dirname, join } = require('node:path')
+
+const [tool, task, projectPath, output] = process.argv.slice(2)
+assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'miniprogram-ci may run only where there is no network.')
+const ci = require(tool)
+
+const tasks = {
+  async 'pack-npm'() {
+    const [relation] = require(join(projectPath, 'project.config.json')).setting.packNpmRelationList
+    const { warnList } = await ci.packNpmManually(relation)
+    assert.deepEqual(warnList, [])
+  },
+
+  async compile() {
+    // Compiling signs nothing. Only the look-up of the account's limits needs a key, and the defaults replace it.
+    const project = new ci.Project({ appid: 'touristappid', type: 'miniProgram', projectPath, privateKey: 'unused' })
+    project.attr = async () => ci.DefaultProjectAttr
+    const files = await ci.getCompiledResult({ project, setting: { useProjectConfig: true } })
+    for (const [name, content] of Object.entries(files)) {
+      const file = join(output, name.replace(/^miniprogram\//, ''))
+      mkdirSync(dirname(file), { recursive: true })
+      writeFileSync(file, content)
+    }
+  },
+}
+
+// The compiler leaves a child process running, so the exit is explicit.
+tasks[task]().then(
+  () => process.exit(0),
+  (error) => {
+    console.error(error)
+    process.exit(1)
+  },
+)
