@@ -1,6 +1,7 @@
 import { buildSync, type BuildOptions } from 'esbuild'
 import type { Phone } from '../../../testing/phone'
 import { createRealm, type Realm } from '../../../testing/realm'
+import { POLYFILLS } from './polyfills'
 
 /** What a peer is told about one function. */
 export interface Tuning {
@@ -20,9 +21,6 @@ export interface Contender {
 export type ContenderName = 'ours' | 'hand-written' | 'tanstack' | 'cockatiel'
 
 export const CLIENT = 'dist/miniprogram/index.js'
-
-/** The least that a mini-program must add before the peers run. wx-db-service gets none of it. */
-const POLYFILLS = { AbortController, performance, window: {}, globalThis: {} }
 
 /** Bundles an entry as an app's build would. */
 export const bundle = (entry: string, options?: BuildOptions) =>

@@ -15,12 +15,16 @@ const cloud = inlineCloud({
 async function emptyFor(cache: boolean, scenario: Scenario | undefined, seed: string): Promise<number> {
   const clock = createClock(EPOCH)
   const phone = createPhone(cloud, { clock })
+  const joinNetwork = (network: Scenario, visit: string) =>
+    connect(phone, clock, network, [network.operations[1]!], `${seed}/${visit}`, { calls: [], intoOutage: 0 })
+
+  joinNetwork(healthy, 'first')
   await drive(clock, launchClient(phone).dbRequest('getFeed', { id: 0 }, { idempotent: 'read', cache }))
   phone.hide()
   await clock.tickAsync(3_600_000)
   phone.relaunch()
 
-  if (scenario) connect(phone, clock, scenario, [scenario.operations[1]!], seed, { calls: [], intoOutage: 0 })
+  if (scenario) joinNetwork(scenario, 'second')
   else phone.setOnline(false)
   const { dbRequest } = launchClient(phone)
   const opened = clock.now
