@@ -1,6 +1,6 @@
 /** The SDK's aggregation stages: mingo's, corrected where MongoDB answers otherwise. None changes its input. */
 import { Aggregator } from 'mingo/aggregator'
-import { evalExpr } from 'mingo/core'
+import { evalExpr, type Context } from 'mingo/core'
 import { Lazy, type Iterator } from 'mingo/lazy'
 import * as mingo from 'mingo/operators/pipeline'
 import type { Options } from 'mingo/types'
@@ -99,7 +99,7 @@ const $unwind: Stage<string> = (input, spec, options) =>
 
 const { $bucketAuto, $match, $replaceRoot, $sortByCount } = mingo
 
-export const stages = {
+export const stages: NonNullable<Parameters<typeof Context.init>[0]>['pipeline'] = {
   ...{ $addFields, $bucket, $count, $group, $limit, $lookup, $project, $sample, $skip, $sort, $unwind },
   ...{ $bucketAuto, $match, $replaceRoot, $sortByCount },
 }
