@@ -1,0 +1,59 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { createLocalCloud, createPhone, createRealm } from 'wx-db-service/testing'
+import { blocks, loadRecipe } from './recipes'
+
+const UNHEARD = { error: -501001, ran: true }
+const root = mkdtempSync(join(tmpdir(), 'recipes-'))
+let cloud, phone, load
+
+beforeAll(async () => {
+  for (const { label, text } of blocks) {
+    mkdirSync(dirname(join(root, label)), { recursive: true })
+    writeFileSync(join(root, label), text)
+  }
+  const collections = { reviews: [], bookings: [] }
+  cloud = await createLocalCloud({ functionsRoot: join(root, 'cloudfunctions'), collections })
+})
+afterAll(async () => {
+  await cloud.close()
+  rmSync(root, { recursive: true })
+})
+
+beforeEach(() => {
+  phone = createPhone(cloud)
+  phone.wx.cloud.uploadFile = jest.fn(async ({ cloudPath }) => ({ fileID: `cloud://${cloudPath}` }))
+  const client = createRealm(phone).load(require.resolve('wx-db-service'))
+  load = (file) => loadRecipe(file, client, phone.wx)
+})
+afterEach(() => phone.close())
+
+const reviewsOf = async (orderId) => (await cloud.read('reviews')).filter((review) => review.orderId === orderId)
+
+test('a broken upload, a lost reply and a double tap leave one review with its photo', async () => {
+  phone.wx.cloud.uploadFile.mockRejectedValueOnce({ errMsg: 'cloud.uploadFile:fail interrupted' })
+  phone.script(UNHEARD)
+  const { submitReview } = load('review.js')
+  const draft = { orderId: 'A1', text: '好喝', filePath: 'photo.jpg' }
+  const [{ result }] = await Promise.all([submitReview(draft), submitReview(draft)])
+  expect(await reviewsOf('A1')).toMatchObject([{ _id: result.reviewId, photo: 'cloud://reviews/A1.jpg' }])
+  expect(phone.wx.cloud.uploadFile).toHaveBeenCalledTimes(2)
+})
+
+test('a review that is edited after it went through unconfirmed is a CONFLICT', async () => {
+  phone.script({ error: -504002, ran: true })
+  const submit = (text) => load('review.js').submitReview({ orderId: 'A2', text, filePath: 'photo.jpg' })
+  await expect(submit('好喝')).rejects.toMatchObject({ outcome: 'unknown' })
+  await expect(submit('很好喝')).rejects.toMatchObject({ code: 'CONFLICT' })
+  expect(await reviewsOf('A2')).toMatchObject([{ text: '好喝' }])
+})
+
+test('the router’s deduped route books once, and its cached route then counts that', async () => {
+  const { book, countBookings } = load('bookings.js')
+  expect((await countBookings()).result).toBe(0)
+  phone.script(UNHEARD)
+  const { result, replayed } = await book('10:00')
+  expect([replayed, await cloud.read('bookings')]).toMatchObject([true, [{ _id: result.bookingId, slot: '10:00' }]])
+  expect((await countBookings()).result).toBe(1)
+})
