@@ -18,7 +18,7 @@ function mayHaveApplied(call, record) {
   const alike = sends.filter((send) => isSame(send, call) && send.at < call.ended)
   const own = !attempts ? [] : alike.filter((send, index) => isWaiting(call, send) || index >= alike.length - attempts)
   if (call.data.kind === 'token') {
-    if (attempts) return orders.some(({ token }) => token === own.at(-1).token)
+    if (orders.some(({ token }) => token === own.at(-1)?.token)) return true
     const isUnheard = (order) => order.at < call.begun && !wasHeard(order, call.ended, record)
     return code !== 'BUSY' && orders.some((order) => intentOf(order) === intentOf(call) && isUnheard(order))
   }

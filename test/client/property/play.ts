@@ -51,7 +51,7 @@ export async function play({ seed, hasGate, steps, faults }) {
 
   const actions = {
     call(step) {
-      const { kind, item, lock, deadline, timeout, hedgeAfter, retriesAll } = step
+      const { kind, item, lock, deadline, timeout, maxRetries, hedgeAfter, retriesAll } = step
       // The data names the lock, so that the oracle can tell whose a send is.
       const data = { kind, item, lock: lock === false ? calls.length + 1 : (lock ?? null) }
       const cancelToken = db.createCancelToken()
@@ -69,7 +69,8 @@ export async function play({ seed, hasGate, steps, faults }) {
       const note = (end) => (leave(call), Object.assign(call, { end, took: clock.now - startedAt }))
       const retryOn = retriesAll ? () => true : undefined
       calls.push(call)
-      const options = { ...POLICIES[kind], lock, deadline, timeout, hedgeAfter, retryOn, cancelToken, onState }
+      const limits = { deadline, timeout, maxRetries, hedgeAfter, retryOn }
+      const options = { ...POLICIES[kind], ...limits, lock, cancelToken, onState }
       db.dbRequest('shop', data, options).then(note, note)
     },
     again: ({ index }) => calls.length > index && actions.call({ ...calls.at(-1 - index).step, reaction: undefined }),

@@ -12,33 +12,45 @@ const fault = fc.oneof(
   fc.record({ disconnect: fc.constant(true), ran: fc.boolean() }),
 )
 
-const call = fc.record({
-  do: fc.constant('call'),
-  kind: fc.constantFrom('read', 'cached', 'plain', 'repeatable', 'token', 'token', 'token'),
-  item: fc.constantFrom('tea', 'tea', 'cake', 'gone'),
-  lock: fc.constantFrom(undefined, undefined, 'cart', false),
-  deadline: fc.constantFrom(undefined, undefined, 800, 5000),
-  timeout: fc.constantFrom(undefined, 500),
-  hedgeAfter: fc.constantFrom(undefined, 100),
-  retriesAll: fc.boolean(),
-  /** Something that the app does from inside the call's `onState`. */
-  reaction: fc.constantFrom(undefined, undefined, undefined, 'cancel', 'again', 'account'),
-})
+const callOf = (kinds, locks) =>
+  fc.record({
+    do: fc.constant('call'),
+    kind: fc.constantFrom(...kinds),
+    item: fc.constantFrom('tea', 'tea', 'cake', 'gone'),
+    lock: fc.constantFrom(...locks),
+    deadline: fc.constantFrom(undefined, undefined, 800, 5000),
+    timeout: fc.constantFrom(undefined, 500),
+    maxRetries: fc.constantFrom(undefined, undefined, 0),
+    hedgeAfter: fc.constantFrom(undefined, 100),
+    retriesAll: fc.boolean(),
+    /** Something that the app does from inside the call's `onState`. */
+    reaction: fc.constantFrom(undefined, undefined, undefined, 'cancel', 'again', 'account'),
+  })
 
-const step = fc.oneof(
-  { weight: 6, arbitrary: call },
-  { weight: 4, arbitrary: fc.record({ do: fc.constant('again'), index: fc.nat(3) }) },
-  {
-    weight: 6,
-    arbitrary: fc.record({ do: fc.constant('wait'), ms: fc.constantFrom(0, 50, 900, 6000, 36_000, 660_000) }),
-  },
-  { weight: 2, arbitrary: fc.record({ do: fc.constant('cancel'), index: fc.nat(3) }) },
-  { weight: 3, arbitrary: fc.record({ do: fc.constantFrom('account', 'relaunch', 'network', 'clearCache') }) },
-)
+const pause = fc.constantFrom(0, 50, 900, 6000, 36_000, 660_000)
+
+const stepsOf = (call) =>
+  fc.array(
+    fc.oneof(
+      { weight: 6, arbitrary: call },
+      { weight: 4, arbitrary: fc.record({ do: fc.constant('again'), index: fc.nat(3) }) },
+      { weight: 6, arbitrary: fc.record({ do: fc.constant('wait'), ms: pause }) },
+      { weight: 2, arbitrary: fc.record({ do: fc.constant('cancel'), index: fc.nat(3) }) },
+      { weight: 3, arbitrary: fc.record({ do: fc.constantFrom('account', 'relaunch', 'network', 'clearCache') }) },
+    ),
+    { minLength: 1, maxLength: 30, size: 'max' },
+  )
 
 export const story = fc.record({
   seed: fc.nat(),
   hasGate: fc.boolean(),
-  steps: fc.array(step, { minLength: 1, maxLength: 30, size: 'max' }),
+  steps: fc.oneof(
+    {
+      weight: 2,
+      arbitrary: stepsOf(callOf(['read', 'cached', 'plain', 'repeatable', 'token'], [undefined, 'cart', false])),
+    },
+    // Mixed stories seldom come back to one intent, which is where tokens are inherited.
+    { weight: 1, arbitrary: stepsOf(callOf(['token'], ['cart'])) },
+  ),
   faults: fc.array(fault, { maxLength: 40, size: 'max' }),
 })
