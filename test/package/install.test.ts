@@ -4,8 +4,6 @@ import { samplesOf } from '../testing/samples'
 import { CHECKOUT, makeTemporaryFolder, npmInstall, publish, run, SHOP } from './pack'
 
 const MINUTES = 60_000
-const { devDependencies } = require('../../package.json')
-const KIT_PEERS = ['wx-server-sdk', 'bson', 'mingo', 'miniprogram-simulate', 'jsdom']
 const tool = (name) => join(CHECKOUT, 'node_modules/.bin', name)
 
 let folder, published, equipped
@@ -16,16 +14,18 @@ beforeAll(() => {
   // The kit's optional peers go into a parent folder, so that each app's node_modules holds only what we bring.
   equipped = join(folder, 'equipped')
   mkdirSync(equipped)
-  npmInstall(equipped, '--ignore-scripts', ...KIT_PEERS.map((name) => `${name}@${devDependencies[name]}`))
+  // The manual's own command, so these are the versions that a new user gets.
+  npmInstall(equipped, '--ignore-scripts', ...samplesOf('docs/testing.md', 'sh')[0].split(' ').slice(2))
 }, 10 * MINUTES)
 
 afterAll(() => rmSync(folder, { recursive: true }))
 
 function expectOneOrder(app) {
-  const { shown, orders, sends } = JSON.parse(run(app, ['node', 'visit.js'], { timeout: MINUTES }))
-  expect(shown).toBe('订单数：1')
-  expect(orders).toEqual([{ _id: expect.any(String), item: '咖啡', openid: 'test-openid' }])
-  expect(sends).toBeGreaterThan(1)
+  const config = JSON.stringify({ testRegex: 'visit.js' })
+  const report = run(app, [join(equipped, 'node_modules/.bin/jest'), '--config', config, '--json'], {
+    timeout: 2 * MINUTES,
+  })
+  expect(JSON.parse(report)).toMatchObject({ numPassedTests: 1, numFailedTests: 0 })
 }
 
 describe.each(['tarball', 'gitUrl'])('installed from a %s', (source) => {

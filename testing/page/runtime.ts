@@ -4,12 +4,11 @@ import { requirePeers } from '../peers'
 
 let runtime: { simulate: typeof Simulate; stubs: object } | undefined
 
-/* eslint-disable @typescript-eslint/no-require-imports -- optional peers, loaded only when a page is mounted */
 function start() {
-  requirePeers('mountPage', ['miniprogram-simulate', ...(globalThis.document ? [] : ['jsdom'])])
+  const load = requirePeers('mountPage', ['miniprogram-simulate', ...(globalThis.document ? [] : ['jsdom'])])
   // Jest's own jsdom environment hides Node globals that the local cloud needs, so a test need not ask for it.
   if (!globalThis.document) {
-    const { window } = new (require('jsdom') as typeof Jsdom).JSDOM()
+    const { window } = new (load('jsdom') as typeof Jsdom).JSDOM()
     Object.assign(globalThis, { window, document: window.document, CustomEvent: window.CustomEvent })
   }
   // Loading miniprogram-simulate replaces `wx` with its stubs.
@@ -17,6 +16,7 @@ function start() {
   const installed = global.wx
   delete global.wx
   try {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- it must see the test's globals, not Node's
     return { simulate: require('miniprogram-simulate') as typeof Simulate, stubs: global.wx! }
   } finally {
     global.wx = installed

@@ -117,5 +117,3 @@ export async function play(player: Player, scenario: Scenario, { quick, seed }: 
     callsByOperation: tally.calls.map((count, index) => count / waits[index]!.length),
   }
 }
-
-export type Figures = Awaited<ReturnType<typeof play>>
