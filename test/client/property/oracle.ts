@@ -15,7 +15,7 @@ const wasHeard = (order, moment, { calls, sends }) =>
 function mayHaveApplied(call, record) {
   const { calls, sends, orders } = record
   const { attempts, code } = call.end
-  const alike = sends.filter((send) => isSame(send, call) && send.at < call.ended)
+  const alike = sends.filter((send) => isSame(send, call) && send.at < call.decided)
   const own = !attempts ? [] : alike.filter((send, index) => isWaiting(call, send) || index >= alike.length - attempts)
   if (call.data.kind === 'token') {
     if (orders.some(({ token }) => token === own.at(-1)?.token)) return true

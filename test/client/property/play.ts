@@ -47,7 +47,16 @@ export async function play({ seed, hasGate, steps, faults }) {
     db = createRealm(phone, { seed }).load(require.resolve('wx-db-service'))
     db.configure({ account, ready: hasGate ? () => new Promise((go) => phone.timers.setTimeout(go, 30)) : undefined })
   }
-  const leave = (call) => void (call.ended ??= ++moment)
+
+  // The callers of one flight are told in turn, and the first one's callback may already start the next flight.
+  let firstTold
+  function leave(call) {
+    call.ended ??= ++moment
+    if (!firstTold) void Promise.resolve().then(() => (firstTold = undefined))
+    firstTold ??= call
+    const isTogether = firstTold.ended > call.begun && JSON.stringify(firstTold.data) === JSON.stringify(call.data)
+    call.decided ??= isTogether ? firstTold.ended : call.ended
+  }
 
   const actions = {
     call(step) {
