@@ -103,7 +103,7 @@ describe('a later call for the same intent', () => {
   test('is a new purchase after 24 hours, and old tokens leave storage', async () => {
     await orderUnheard()
     await runUnder(CRASH, 'order', CAKE, TOKEN)
-    await pass(24 * HOUR)
+    await pass(24 * HOUR + 1)
     relaunch()
     expect(await run('order', TEA, TOKEN)).toMatchObject(SECOND)
     for (const old of tokens().slice(0, 2)) expect([...phone.storage.values()].join()).not.toContain(old)

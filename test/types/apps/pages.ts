@@ -43,13 +43,9 @@ Component({
       await this.dbLoad('list', 'getArticles')
       // @ts-expect-error -- a load is a read
       await this.dbLoad('list', 'getArticles', { words: '' }, { idempotent: 'token' })
+      const paging = { items: () => [], next: () => ({ page: 2 }) }
       // @ts-expect-error -- the next page's data is checked too
-      await this.dbLoad(
-        'list',
-        'getArticles',
-        { words: '' },
-        { paging: { items: () => [], next: () => ({ page: 2 }) } },
-      )
+      await this.dbLoad('list', 'getArticles', { words: '' }, { paging })
     },
     more: singleFlight(function (this: PageMethods) {
       return this.dbLoadMore('list')
