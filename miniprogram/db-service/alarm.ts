@@ -14,16 +14,20 @@ export const NEVER = 2e9
 /** A stopwatch, and a way to set its one alarm. It does not count time for which the app slept through that alarm. */
 export type Alarm = [elapsed: () => number, ringAt: (time?: number) => void]
 
-export function createAlarm(host: Host, ring: () => void): Alarm {
-  let origin = host.time()
+/** `givenBack` is how long before its alarm the stopwatch resumes after such a sleep. */
+export function createAlarm(host: Host, ring: () => void, givenBack = GRACE): Alarm {
+  let readAt = host.time()
+  let passed = 0
   let due = NEVER
   let graces = 0
   let clear = ignore
 
   function elapsed(): number {
     const now = host.time()
-    if (now - origin > due + GRACE && graces++ < MAX_GRACES) origin = now - due + GRACE
-    return now - origin
+    passed += Math.max(0, now - readAt)
+    readAt = now
+    if (passed > due + GRACE && graces++ < MAX_GRACES) passed = Math.max(0, due - givenBack)
+    return passed
   }
 
   function ringAt(time = NEVER): void {
@@ -31,8 +35,8 @@ export function createAlarm(host: Host, ring: () => void): Alarm {
     due = NEVER
     if (time < NEVER)
       clear = host.after(Math.ceil(time - elapsed()), () => {
-        // A timer that seems early means that the clock was set back.
-        origin = Math.min(origin, host.time() - Math.ceil(time))
+        // The timer is believed, even if the clock was set back meanwhile.
+        readAt = Math.min(readAt, host.time() - Math.ceil(time - passed))
         if (elapsed() < time) ringAt(time)
         else ring()
       })

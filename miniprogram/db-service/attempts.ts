@@ -12,10 +12,10 @@ import { transmit, type Report, type Transport } from './transport'
 import type { DbError, DbEvent } from './types'
 import { remember, safely } from './util'
 
-/** A hedge is not worth mentioning to the user until the wait is this long. */
-const NOTICEABLE = 2000
+/** A wait is not worth mentioning to the user until it is this long, and longer than its function's usual. */
+const NOTICEABLE = 2500
 /** One answer wakes this many held calls, and each of their answers as many more. */
-const WOKEN_PER_ANSWER = 2
+const WOKEN_PER_ANSWER = 4
 
 /** One call's sends, and the callers who wait for them. Several sends can be in the air, and the first answer wins. */
 export interface Flight {
@@ -28,7 +28,7 @@ export interface Flight {
   isStopped?: boolean
   /** Why it cannot get on just now: the phone is offline, or the breaker is open. */
   obstacle?: Failure | false
-  /** Widens a failure's outcome to cover every send. */
+  /** Widens a failure's outcome to cover every send, also those still to be made for other callers. */
   judge(failure: Failure): Failure
   /** The first caller starts the sends. So does one who finds a write that all others have left. */
   board(caller: Caller, call: Call, timeLeft: number): void
@@ -44,7 +44,7 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
   const { host, monitor } = context
   const { name, mode, isWrite } = call
   const [elapsed, ringAt] = createAlarm(host, wake)
-  const link = remember(context.links, call.isTask ? call.lane : call.environment, () => createLink(host))
+  const link = remember(context.links, call.isTask ? call.lane : call.env, () => createLink(host))
   const route = context.routeOf(call)
   const waiting = new Set<Caller>()
   /** A late answer still refreshes the cache entry of a caller who has left. */
@@ -63,11 +63,11 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
   const isPlanned = () => !flight.isStopped && schedule.reason !== HEDGE
   const judge = (failure: Failure) => (mayHaveRun || inAir ? withOutcome(failure, 'unknown') : failure)
   const expire = () => isWrite && context.answers.expire(call.invalidates)
-  const emit = (type: DbEvent['type'], failure?: Failure | false, delay?: number) =>
+  const emit = (type: DbEvent['type'], failure?: Failure, delay?: number) =>
     monitor.emit(type, name, flight.made, elapsed(), failure, delay)
   const transport: Transport =
     mode === 'token'
-      ? createTokenTransport(context, call, route.known, isWanted)
+      ? createTokenTransport(context, call, route, isWanted)
       : (isWrite && claim(context, call), (attempt) => transmit(host, call, attempt, isWanted))
 
   function step(hurried?: boolean): void {
@@ -85,15 +85,16 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
     if (sendAt <= now) {
       sendAt = now + link.waitFor(schedule.reason, exempt)
       if (sendAt <= now) return send(now, exempt)
-      link.held.add(step)
       isBlocked = link.isOpen() && isPlanned()
     }
+    if (isBlocked || flight.made > 1 || flight.isRetrying) link.held.add(step)
 
-    const noticeAt = flight.made > 1 ? NOTICEABLE : NEVER
+    // A plain write is not going to be retried, so it does not say so.
+    const noticeAt = mode ? Math.max(NOTICEABLE, route.usual()) : NEVER
     if (isBlocked || now >= noticeAt) flight.isRetrying = true
     ringAt(Math.min(deadline, sendAt, flight.isRetrying ? NEVER : noticeAt, isPlanned() ? NEVER : expiry))
     flight.obstacle = (isBlocked || host.isOffline) && judge(notApplied(isBlocked ? 'CIRCUIT_OPEN' : 'NETWORK'))
-    for (const caller of waiting) caller.progress()
+    waiting.forEach((caller) => caller.progress())
   }
 
   /** A call that goes well costs the platform no listener. */
@@ -110,18 +111,20 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
     schedule.take(now)
     expiry = now + call.timeout
     inAir++
-    monitor.tally(name).sends++
+    monitor.tally(name).made++
     void transport({ attempt, error }).then((report) => {
       const wins = !isAnswered && (report.answer || report.isVerdict)
       const wasOpen = link.isOpen()
       tellLink(report, wins)
-      tellRoute(report, wins, --inAir && attempt > 1)
+      tellRoute(report, wins)
+      inAir--
       if (wasOpen !== link.isOpen()) emit(wasOpen ? 'breaker-close' : 'breaker-open')
       receive(report, wins)
-      let woken = 0
-      if (!link.isOpen()) for (const wake of [...link.held]) if (wasOpen || (wins && woken++ < WOKEN_PER_ANSWER)) wake()
+      if (wins || wasOpen > link.isOpen())
+        [...link.held].slice(0, wasOpen ? NEVER : WOKEN_PER_ANSWER).forEach((other) => other())
     })
-    if (reason >= RETRY) emit(reason === HEDGE ? 'hedge' : 'retry', reason === RETRY && latest, Math.ceil(wait))
+    if (reason >= RETRY)
+      emit(reason === HEDGE ? 'hedge' : 'retry', reason === RETRY ? latest : undefined, Math.ceil(wait))
     step()
   }
 
@@ -150,7 +153,8 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
   function retryOrGiveUp(failure: Failure): void {
     const now = elapsed()
     error = createError(judge((latest = failure)), call, flight.made)
-    const isTransient = call.retryOn ? safely(call.retryOn, error) : error.retryable
+    // A reply without the server half's mark has a result, and stops all sends.
+    const isTransient = call.retryOn && !('result' in failure) ? safely(call.retryOn, error) : error.retryable
     if (isTransient && (mode || error.outcome === 'not-applied'))
       schedule.plan(RETRY, now, deadline, failure.retryAfter)
     if (!isTransient || !(isPlanned() || (inAir && now < expiry))) return giveUp(failure)
@@ -162,7 +166,7 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
     const callers = [...waiting]
     waiting.clear()
     step()
-    for (const caller of callers) caller.reject(judge(failure))
+    callers.forEach((caller) => caller.reject(judge(failure)))
   }
 
   function close(): void {
@@ -180,7 +184,7 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
     serial: ++launched,
     made: 0,
     boarded,
-    judge,
+    judge: (failure) => (waiting.size > 1 ? withOutcome(failure, 'unknown') : judge(failure)),
     step,
     board(caller, own, timeLeft) {
       const now = elapsed()
@@ -200,7 +204,7 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
         expire()
         step()
       }
-      if (waiting.size && (own.cache || own.onState || own.paint || own.loading)) host.watch(step)
+      if (waiting.size && (own.cache || own.isShown)) host.watch(step)
     },
     leave(caller) {
       if (!isClosed) expire()

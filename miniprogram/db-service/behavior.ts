@@ -12,7 +12,9 @@ type Scope = [leaving: CancelToken, loads: Map<string, Load>, update: Update]
 
 type Nothing = Record<never, never>
 
-/** Gives a `Page` or `Component` the `db…` methods, and cleans up when it is left. */
+/**
+ * Gives a `Page` or `Component` the `db…` methods, and cleans up when it is left.
+ * @ts-ignore Apps with older typings, or none, lack the return type. */
 export function requestBehavior(client?: Client): WechatMiniprogram.Behavior.Identifier<Nothing, Nothing, PageMethods> {
   const host = createHost()
   const scopes = new WeakMap<PageInstance, Scope>()

@@ -1,16 +1,22 @@
 import { backoff } from './backoff'
-import type { Failure } from './errors'
+import { isAny, type Failure } from './errors'
 
-/** Rounds of failure in a row. One more than a call's own retries can cause, so that no single call opens it. */
-export const ROUNDS_TO_OPEN = 5
-/** The wait between probes trades load on a failing cloud against the time to notice that it is back. */
-export const PROBING = { baseDelay: 2000, maxDelay: 5000 }
+/** Rounds of failure in a row. Sends that were in the air together count once, so a blip under a burst is one round. */
+export const ROUNDS_TO_OPEN = 3
+/**
+ * The wait between probes, which trades load on a failing cloud against the time to notice that it is back. It fits in
+ * a read's deadline.
+ */
+const PROBING = { baseDelay: 6000, maxDelay: 14_000 }
 
 export const probeDelay = (rounds: number, dice: number): number => backoff(rounds - ROUNDS_TO_OPEN, PROBING, dice)
 
-/** Whether a failure is the cloud's own. The SDK's -4xxxxx timeouts, like ours, may be the link's. */
+/** What a pause is divided by when `others` wait too. They count for less as an outage goes on. */
+export const demand = (others: number, rounds: number): number => 1 + (15 * others) / rounds
+
+/** Whether a failure is the cloud's own. The SDK's timeouts may be the link's, and -504003 is one slow function's. */
 export const isCloudFailure = ({ code, errCode }: Failure): boolean =>
-  code === 'UNAVAILABLE' || (code === 'TIMEOUT' && (errCode! < -500000 || errCode === 504))
+  code === 'UNAVAILABLE' || [-501002, -502011, -601008, 504].includes(errCode!)
 
 /** Whether a failure says nothing of the cloud. A refusal, like an answer, shows that it is up. */
-export const isLinkFailure = ({ code }: Failure): boolean => /NETWORK|TIMEOUT|CANCELLED/.test(code)
+export const isLinkFailure = (failure: Failure): boolean => isAny(failure, 'NETWORK', 'TIMEOUT', 'CANCELLED')

@@ -8,9 +8,9 @@ export const PRICE = 8000
 /** What each call earns: the lasting bound on extra sends that rescue nothing. */
 export const EARNED_PER_CALL = 0.15 * PRICE
 /** Lets one screen's worth of calls all retry after a tunnel. */
-const CAPACITY = 10
+const CAPACITY = 20
 /** Hedges leave this much for retries, which are known to be needed. */
-const RESERVE = 2
+const RESERVE = 4
 
 /** A debt beyond the capacity means that the clock was set back. */
 const debt = (fullAt: number, now: number) => Math.max(0, Math.min(CAPACITY * PRICE, fullAt - now))

@@ -83,7 +83,7 @@ export function createCache(host: Host, records: Records): Cache {
       const shelf = slots
       const { cacheBytes = DEFAULT_CACHE_BYTES } = call
       const { ttl, maxAge } = merge(call.cache as CacheOptions, call.cacheLimits)
-      const id = hash(call.lane + call.identity)
+      const id = hash(call.lane + call.identity + call.instance)
       const edition = hash(editionOf('') + editionOf(call.name))
       const slot = shelf.get(id)
       const entry = slot && quietly(() => unpack(host.load(keyOf(slot)) as string) as StoredEntry | undefined)
@@ -109,12 +109,12 @@ export function createCache(host: Host, records: Records): Cache {
     },
     expire(names = ['']) {
       cache.generation++
-      for (const name of names) records.save(EDITION_KEY + name)
+      names.forEach((name) => records.save(EDITION_KEY + name))
     },
     empty() {
       cache.expire()
       slots = undefined
-      for (const key of host.list(ENTRY_KEY)) host.save(key)
+      host.list(ENTRY_KEY).forEach((key) => host.save(key))
     },
   }
   return cache

@@ -6,14 +6,13 @@ import type {
   Attempt,
   CacheOptions,
   CancelToken,
-  Cloud,
   Config,
   DbError,
   LoadOptions,
   RequestOptions,
   RequestState,
 } from './types'
-import { isFunction, isText } from './util'
+import { isFunction } from './util'
 
 const DEFAULT_TIMEOUT = 10_000
 const DEFAULT_DEADLINE = 15_000
@@ -22,6 +21,11 @@ const TOKEN_DEADLINE = 35_000
 
 type Maker = (attempt: Attempt) => unknown
 export type Paint = (state: RequestState, error?: DbError) => void
+
+export interface Settings extends Config {
+  /** Tells the answers of one `cloud` from another's, when no `env` does. */
+  instance?: number
+}
 
 /** What `dbTask` and the page layer add to a call. */
 export interface Origin {
@@ -34,7 +38,7 @@ export interface Origin {
 }
 
 /** One request or task: its checked options over the client's settings, and what follows from them. */
-export interface Call extends Omit<Config, 'ready'>, Omit<RequestOptions, 'ready'>, Partial<Snapshot>, Origin {
+export interface Call extends Omit<Settings, 'ready'>, Omit<RequestOptions, 'ready'>, Partial<Snapshot>, Origin {
   name: string
   key?: unknown
   paging?: LoadOptions['paging']
@@ -43,10 +47,10 @@ export interface Call extends Omit<Config, 'ready'>, Omit<RequestOptions, 'ready
   deadline: number
   mode: RequestOptions['idempotent']
   isWrite: boolean
+  /** Something follows its states. */
+  isShown: unknown
   /** A task, or what makes each attempt's data. */
   make?: Maker
-  /** The rest is set by `bind`. */
-  environment: string
   /** The environment and the account. */
   scope: string
   /** The scope and the name. */
@@ -62,25 +66,22 @@ export function prepare(host: Host, call: Call, input: unknown, options: unknown
   call.timeout = call.timeout || DEFAULT_TIMEOUT
   call.deadline = call.deadline || Math.max(call.timeout, mode === 'token' ? TOKEN_DEADLINE : DEFAULT_DEADLINE)
 
-  if (!isText(call.name)) refuse('name must be a text')
+  if (!call.name) refuse('name must be a text')
   if ((implied && mode !== implied) || (idempotencyKey != null && mode !== 'token'))
-    refuse('idempotent, idempotencyKey and cache or dbLoad disagree')
-  if (isTask ? !isFunction(input) : key != null) refuse('dbTask needs a function; key is for dbTask')
+    refuse('idempotent conflicts with cache or idempotencyKey')
+  if (isTask ? !isFunction(input) : key != null) refuse(isTask ? 'run must be a function' : 'key is for dbTask')
   if (isFunction(input)) call.make = input as Maker
   else Object.assign(call, capture(host, input))
   if (key != null) call.identity = capture(host, { key }).identity
   if ((cache && !call.identity) || (mode === 'token' && (call.make || call.uploads)))
-    refuse('cache and tokens need fixed data, not a function or CDN; a cached task needs a key')
+    refuse('cache needs a key or data, and a token data: no function or CDN')
 }
 
-/** A shared environment's instance does not tell its name, so instances are numbered in order of first use. */
-const instances: Cloud[] = []
-
 /** Ties a call to the account and the cloud that are configured now. */
-export function bind(host: Host, call: Call, { account, cloud }: Config): void {
+export function bind(host: Host, call: Call, { account, cloud, instance }: Settings): void {
   call.account = account
   call.cloud = cloud || host.defaultCloud()
-  call.environment = call.env || (cloud ? `#${instances.indexOf(cloud) + 1 || instances.push(cloud)}` : '')
-  call.scope = JSON.stringify([call.environment, account])
-  call.lane = call.scope + JSON.stringify([call.name, call.isTask])
+  call.instance = call.env ? 0 : instance
+  call.scope = JSON.stringify([call.env, account])
+  call.lane = `${call.scope}${call.isTask ? '#' : ''}${call.name}:`
 }

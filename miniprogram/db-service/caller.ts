@@ -1,19 +1,16 @@
-import { createAlarm } from './alarm'
+import { NEVER, createAlarm } from './alarm'
 import type { Flight } from './attempts'
 import type { Lookup } from './cache'
 import type { Call } from './call'
 import type { Context } from './context'
 import { declaresFailure, unwrap } from './envelopes'
-import { createError, notApplied, unknown, withOutcome, type Failure } from './errors'
+import { createError, isAny, notApplied, unknown, withOutcome, type Failure } from './errors'
 import { showLoading } from './loading'
 import { messageFor } from './messages'
 import { inherits } from './tokens'
 import type { Answer } from './transport'
 import type { DbError, DbResponse, Status } from './types'
 import { ignore, safely } from './util'
-
-/** An earlier answer would hide these from the app. */
-const NO_FALLBACK = /CANCELLED|BUSINESS|PERMISSION|CONFIG|INVALID/
 
 /** One promise, with what goes with it alone: its states, its cached answer, its cancellation and its deadline. */
 export interface Caller {
@@ -42,7 +39,8 @@ export function createCaller(
 ): Caller {
   const { host, monitor, callers } = context
   const { name, isWrite, leaving, paint } = call
-  const [elapsed, ringAt] = createAlarm(host, () => onExpiry())
+  // A call that slept while it waited for `ready` gets all its time back, since it has yet to be sent.
+  const [elapsed, ringAt] = createAlarm(host, () => onExpiry(), NEVER)
   let onExpiry = ignore
   let flight: Flight | undefined
   let prepare: Lookup[0] | undefined
@@ -50,8 +48,9 @@ export function createCaller(
   let cachedAt: number | undefined
   let shared = false
   let shown: string
-  let stops: unknown[] = []
+  let stops: (false | undefined | (() => void))[] = []
 
+  const isCached = () => cachedAt! >= 0
   const attempts = () => (flight ? flight.made : 0)
 
   function show(status: Status, attempt: number, error?: DbError): void {
@@ -65,15 +64,17 @@ export function createCaller(
 
   function settle(status: Status, error?: DbError, { requestID, replayed = false }: Answer = {}): void {
     const stale = status === 'stale'
+    const waited = elapsed()
     caller.isSettled = true
     callers.delete(caller)
     ringAt()
-    for (const stop of stops) if (stop) (stop as () => void)()
+    stops.forEach((stop) => stop && stop())
     if (flight) flight.leave(caller)
     if (status === 'error') reject(error!)
     else resolve({ result, requestID, attempts: attempts(), stale, cachedAt, error, shared, replayed })
-    monitor.end(stale ? 'fallback' : error ? 'failure' : 'success', name, attempts(), elapsed(), error)
-    show(status, attempts(), error)
+    monitor.count(name, waited, error)
+    monitor.emit(stale ? 'fallback' : error ? 'failure' : 'success', name, attempts(), waited, error)
+    if (call.isShown) show(status, attempts(), error)
   }
 
   function cancel(): void {
@@ -105,11 +106,11 @@ export function createCaller(
     progress() {
       const obstacle = flight && flight.obstacle
       // A write that has gone out waits for the breaker like a read, since its user needs to know what came of it.
-      if (obstacle && (cachedAt || (isWrite && !attempts()))) return caller.reject(obstacle)
+      if (obstacle && (isCached() || (isWrite && !attempts()))) return caller.reject(obstacle)
       const status = host.isOffline ? 'offline' : flight && flight.isRetrying ? 'retrying' : 'loading'
       // A quick hedge changes nothing that the user sees.
       const attempt = status === 'loading' ? 1 : attempts()
-      if (!caller.isSettled && shown !== (shown = status + attempt + cachedAt)) show(status, attempt)
+      if (call.isShown && !caller.isSettled && shown !== (shown = status + attempt + cachedAt)) show(status, attempt)
     },
     answer(answer, raw) {
       if (caller.isSettled && !prepare) return
@@ -128,8 +129,9 @@ export function createCaller(
       // Turned away before any flight, it must still answer for earlier calls under its token.
       const isCovering = !flight && failure.code !== 'BUSY' && inherits(context, call)
       const error = createError(isCovering ? withOutcome(failure, 'unknown') : failure, call, attempts())
-      if (NO_FALLBACK.test(error.code)) result = cachedAt = undefined
-      settle(cachedAt ? 'stale' : 'error', error)
+      // An earlier answer would hide these from the app.
+      if (isAny(error, 'CANCELLED', 'BUSINESS', 'PERMISSION', 'CONFIG', 'INVALID')) result = cachedAt = undefined
+      settle(isCached() ? 'stale' : 'error', error)
     },
     disown(isSigningIn) {
       if (flight && isWrite) {

@@ -1,4 +1,5 @@
 import type { CancelToken } from './types'
+import { safely } from './util'
 
 export function createCancelToken(): CancelToken {
   const listeners = new Set<() => void>()
@@ -6,7 +7,7 @@ export function createCancelToken(): CancelToken {
     cancelled: false,
     cancel() {
       token.cancelled = true
-      for (const listener of listeners) if (listeners.delete(listener)) listener()
+      listeners.forEach((listener) => listeners.delete(listener) && safely(listener))
     },
     onCancel(listener: () => void) {
       if (token.cancelled) listener()

@@ -14,7 +14,7 @@ const RULES: [code: ErrorCode, pattern: RegExp, mayHaveRun?: typeof MAY_HAVE_RUN
   ['FUNCTION_ERROR', /^504002 (Runtime.(UserCodeSyntax|Import)|.{0,7}Cannot find module 'wx-s)/],
   ['FUNCTION_ERROR', /^(504002|404011)/, MAY_HAVE_RUN],
   ['TOO_LARGE', /^60(4001|2001|6002)/, MAY_HAVE_RUN],
-  ['TOO_LARGE', /^(50101[34]|606001|401002.*size)/],
+  ['TOO_LARGE', /^(50101[34]|403001|606001|401002.*size)/],
   ['UNAVAILABLE', /^501004/],
   ['QUOTA', /^(5010(03|1[5-7])|606003)/],
   ['PERMISSION', /^(401001|5010(19|23)|502003|503002|6010(0[4-79]|1[0-35-8]|2[23])|606006)/],

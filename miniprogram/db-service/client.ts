@@ -1,26 +1,29 @@
 import { createCache } from './cache'
-import type { Origin } from './call'
+import type { Origin, Settings } from './call'
 import type { Context } from './context'
 import type { Caller } from './caller'
 import type { Gates } from './gate'
 import { createHost } from './host'
 import { createMonitor } from './monitor'
 import { CONFIG_RULES, check } from './options'
-import { createPace } from './pace'
+import { createRoutes } from './routes'
 import { createRecords } from './records'
 import { request } from './request'
-import type { Client, Config, DbRequest, Untyped } from './types'
+import type { Client, Cloud, Config, DbRequest, Untyped } from './types'
 import { merge } from './util'
 
 /** `dbRequest` as the page layer calls it. */
 export type InnerRequest = (name: string, data: unknown, options: unknown, origin?: Origin) => Promise<Untyped>
+
+/** A shared environment's instance does not tell its name, so instances are numbered as they are configured. */
+const instances: Cloud[] = []
 
 /** Makes a client with its own settings, flights, limits and statistics. */
 export function createClient(initial?: Config): Client {
   const host = createHost()
   const records = createRecords(host)
   const answers = createCache(host, records)
-  const settings: Config = {}
+  const settings: Settings = {}
   const monitor = createMonitor(settings)
   const callers = new Set<Caller>()
   const gates: Gates = new Map()
@@ -30,7 +33,7 @@ export function createClient(initial?: Config): Client {
     records,
     answers,
     monitor,
-    routeOf: createPace(host),
+    routeOf: createRoutes(host, () => context.flights.forEach(([flight]) => flight.step())),
     callers,
     gates,
     flights: new Map(),
@@ -45,10 +48,14 @@ export function createClient(initial?: Config): Client {
     if (checked.messages) settings.messages = merge(messages, checked.messages)
     settings.account = settings.account == null ? '' : String(settings.account)
 
-    const isOther = settings.account !== account
-    const isSigningIn = !account && [...gates.values()].some((gate) => gate !== !!gate)
-    if (settings.ready !== ready || (isOther && !isSigningIn)) gates.clear()
-    if (isOther) for (const caller of [...callers]) caller.disown(isSigningIn)
+    const { cloud } = settings
+    settings.instance = cloud ? instances.indexOf(cloud) + 1 || instances.push(cloud) : 0
+
+    if (settings.ready !== ready) gates.clear()
+    if (settings.account === account) return
+    // A `ready` that is still running may itself be signing the first account in.
+    gates.forEach((gate, env) => (account || gate === true) && gates.delete(env))
+    ;[...callers].forEach((caller) => caller.disown(!account))
   }
 
   configure(initial)

@@ -1,8 +1,7 @@
 import { quietly } from './util'
-import { FIELD } from './wire'
 
-/** Stands in for a value that JSON cannot hold: a date's text, a buffer's bytes, or a place in a list of kept values. */
-type Tag = [typeof FIELD, string | number[] | number]
+/** The key of an object that stands in for a date (its text), a buffer (its bytes) or a kept value (its place). */
+const TAG = '$dbs'
 
 /** JSON that keeps dates and ArrayBuffers. `keep` can set an object aside, and then returns its place, from 1. */
 export const pack = (value: unknown, keep?: (value: object) => unknown): string =>
@@ -15,16 +14,16 @@ export const pack = (value: unknown, keep?: (value: object) => unknown): string 
       : /Buffer/.test(kind)
         ? [...new Uint8Array(original as ArrayBuffer)]
         : keep && keep(original)
-    return content ? [FIELD, content] : plain
+    return content ? { [TAG]: content } : plain
   })
 
 export function unpack(text: string, kept: unknown[] = []): unknown {
   function revive(_key: string, value: unknown): unknown {
-    if (!value || (value as Tag)[0] !== FIELD) return value
-    const content = (value as Tag)[1]
-    return Array.isArray(content) ? new Uint8Array(content).buffer : kept[+content - 1] || new Date(content)
+    const content = value && (value as Record<string, string | number | number[]>)[TAG]
+    if (!content) return value
+    return Array.isArray(content) ? new Uint8Array(content).buffer : kept[+content - 1] || new Date(content as string)
   }
-  return JSON.parse(text, text.includes(FIELD) ? revive : undefined)
+  return JSON.parse(text, text.includes(TAG) ? revive : undefined)
 }
 
 /** A task's result that JSON cannot hold is shared as it is. */

@@ -1,18 +1,18 @@
 import type { Cache } from './cache'
+import type { Settings } from './call'
 import type { Caller } from './caller'
 import type { Gates } from './gate'
 import type { Listing } from './flights'
 import type { Host } from './host'
 import type { Link } from './link'
 import type { Monitor } from './monitor'
-import type { RouteOf } from './pace'
+import type { RouteOf } from './routes'
 import type { Records } from './records'
-import type { Config } from './types'
 
 /** One client's settings and state. */
 export interface Context {
   host: Host
-  settings: Config
+  settings: Settings
   records: Records
   answers: Cache
   monitor: Monitor
@@ -22,7 +22,7 @@ export interface Context {
   gates: Gates
   /** By lock name or by identity, and the latest write by lane. */
   flights: Map<string, Listing>
-  links: Map<string, Link>
+  links: Map<string | undefined, Link>
   /** Expired tokens have been removed in this launch. */
   swept?: boolean
 }

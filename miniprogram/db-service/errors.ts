@@ -14,6 +14,8 @@ export const withOutcome = (failure: Failure, outcome: Outcome): Failure => merg
 export const unknown = (code: ErrorCode, detail?: string, rest?: Partial<Failure>): Failure =>
   merge({ code, outcome: 'unknown' as const, detail }, rest)
 
+export const isAny = (failure: Failure, ...codes: ErrorCode[]): boolean => codes.includes(failure.code)
+
 /** A name rather than a class, since lowering to ES5 breaks `instanceof` for errors. */
 export const isDbError = (value: unknown): value is DbError => (Object(value) as Error).name === 'DbError'
 
@@ -23,11 +25,11 @@ const FOR_USERS = /^(?=.*[一-龥]).{1,60}$/
 export function createError(failure: Failure, call: Partial<Call> = {}, attempts = 0): DbError {
   const { code, outcome, detail } = failure
   const size = call.kilobytes && `Its data is ${call.kilobytes} KB`
-  const isUnconfirmed = outcome === 'unknown' && call.isWrite && !/BUSY|INTERRUPTED/.test(code)
+  const isUnconfirmed = outcome === 'unknown' && call.isWrite && !isAny(failure, 'BUSY', 'INTERRUPTED')
   const message = [call.name, code, detail, size, MESSAGES[code][1]].filter((part) => part).join(': ')
   return Object.assign(new Error(message), failure, {
     name: 'DbError' as const,
-    retryable: /TIMEOUT|NETWORK|UNAVAILABLE/.test(code),
+    retryable: isAny(failure, 'TIMEOUT', 'NETWORK', 'UNAVAILABLE'),
     attempts,
     userMessage:
       code === 'BUSINESS' && FOR_USERS.test(detail!)

@@ -11,7 +11,8 @@ export type Listing = [flight: Flight, identity: string | false | undefined, gen
 export function findFlight(context: Context, call: Call, caller: Caller): void {
   const { flights, answers } = context
   const { lane, mode, lock, isWrite } = call
-  const identity = lock !== false && call.identity && JSON.stringify([mode, call.idempotencyKey]) + lane + call.identity
+  const identity =
+    lock !== false && call.identity && JSON.stringify([mode, call.idempotencyKey, call.instance]) + lane + call.identity
   const slot = lock ? `${call.scope}#${lock}` : identity
   const other = slot && flights.get(slot)
 
@@ -22,9 +23,9 @@ export function findFlight(context: Context, call: Call, caller: Caller): void {
     if (!mode || mode === 'token') return caller.reject(unknown('BUSY'))
   }
 
-  const keys = [slot, isWrite && lane].filter((key) => key) as string[]
+  const keys = [slot, isWrite && lane] as string[]
   const unlist = () => keys.forEach((key) => flights.get(key) === listing && flights.delete(key))
   const listing: Listing = [launch(context, call, unlist), identity, answers.generation]
-  for (const key of keys) flights.set(key, listing)
+  keys.forEach((key) => key && flights.set(key, listing))
   caller.enter(listing[0])
 }

@@ -32,7 +32,7 @@ export function createHost(): Host {
 
   function report(isConnected: boolean, resumed: boolean): void {
     host.isOffline = !isConnected && listeners.size > 0
-    for (const listener of [...listeners]) listener(isConnected && resumed)
+    ;[...listeners].forEach((listener) => listener(isConnected && resumed))
   }
   // iOS has reported the undocumented type "offline".
   const ask = (resumed: boolean) =>
@@ -64,7 +64,7 @@ export function createHost(): Host {
     watch(listener) {
       const isFirst = !listeners.size
       listeners.add(listener)
-      if (isFirst) quietly(() => (wx.onNetworkStatusChange(onChange), ask(false), wx.onAppShow(onShow)))
+      if (isFirst) quietly(() => (wx.onNetworkStatusChange(onChange), wx.onAppShow(onShow), ask(false)))
     },
     unwatch(listener) {
       if (!listeners.delete(listener) || listeners.size) return

@@ -1,4 +1,5 @@
 import type { Call } from './call'
+import { isAny } from './errors'
 import type { DbError, RequestState } from './types'
 import { ignore, isText, quietly } from './util'
 
@@ -12,7 +13,7 @@ export function showLoading(call: Call, { status, message }: RequestState, error
   let title = shown
   if (error || status === 'success') {
     active.delete(call)
-    if (status === 'error' && !/CANCELLED|BUSY/.test(error!.code)) toast = message
+    if (status === 'error' && !isAny(error!, 'CANCELLED', 'BUSY')) toast = message
     if (!active.size) title = ''
   } else {
     active.add(call)

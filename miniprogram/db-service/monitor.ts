@@ -5,51 +5,44 @@ import { merge, remember, safely } from './util'
 /** Enough for a 99th percentile. */
 const KEPT_WAITS = 500
 
-interface Tally extends Pick<FunctionStats, 'calls' | 'sends' | 'failures'> {
+interface Tally {
+  /** Calls that have ended, and sends made. */
+  ended: number
+  made: number
+  byCode: FunctionStats['failures']
   waits: number[]
 }
 
-type Emit = (
-  type: DbEvent['type'],
-  name: string,
-  attempt: number,
-  elapsed: number,
-  failure?: Failure | false,
-  delay?: number,
-) => void
-
 /** Events and statistics. Neither ever holds data or results. */
 export interface Monitor {
-  emit: Emit
-  /** Counts a call that has ended, and emits that. */
-  end: Emit
+  emit(type: DbEvent['type'], name: string, attempt: number, elapsed: number, failure?: Failure, delay?: number): void
+  /** Counts a call that has ended. */
+  count(name: string, waited: number, failure?: Failure): void
   tally(name: string): Tally
   summarise: () => Record<string, FunctionStats>
 }
 
 export function createMonitor(settings: Config): Monitor {
   const tallies = new Map<string, Tally>()
-  const tally = (name: string) =>
-    remember(tallies, name, (): Tally => ({ calls: 0, sends: 0, failures: {}, waits: [] }))
-  const emit: Emit = (type, name, attempt, elapsed, failure, delay) =>
-    void safely(settings.onEvent, { type, name, attempt, delay, code: failure ? failure.code : undefined, elapsed })
+  const tally = (name: string) => remember(tallies, name, (): Tally => ({ ended: 0, made: 0, byCode: {}, waits: [] }))
 
   return {
-    emit,
     tally,
-    end(type, name, attempt, elapsed, failure) {
+    emit: (type, name, attempt, elapsed, failure, delay) =>
+      settings.onEvent &&
+      void safely(settings.onEvent, { type, name, attempt, delay, code: failure && failure.code, elapsed }),
+    count(name, waited, failure) {
       const own = tally(name)
-      own.waits[own.calls++ % KEPT_WAITS] = elapsed
-      if (failure) own.failures[failure.code] = (own.failures[failure.code] || 0) + 1
-      emit(type, name, attempt, elapsed, failure)
+      own.waits[own.ended++ % KEPT_WAITS] = waited
+      if (failure) own.byCode[failure.code] = (own.byCode[failure.code] || 0) + 1
     },
     summarise() {
       const stats: Record<string, FunctionStats> = {}
-      for (const [name, { calls, sends, failures, waits }] of tallies) {
+      tallies.forEach(({ ended, made, byCode, waits }, name) => {
         const sorted = [...waits].sort((a, b) => a - b)
         const at = (share: number) => sorted[Math.ceil(share * sorted.length) - 1] || 0
-        stats[name] = { calls, sends, failures: merge(failures), p50: at(0.5), p95: at(0.95), p99: at(0.99) }
-      }
+        stats[name] = { calls: ended, sends: made, failures: merge(byCode), p50: at(0.5), p95: at(0.95), p99: at(0.99) }
+      })
       return stats
     },
   }

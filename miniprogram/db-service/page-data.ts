@@ -1,5 +1,6 @@
 import type { PageInstance } from './platform'
 import type { CancelToken, LoadState } from './types'
+import { merge } from './util'
 
 /** Changes one key's state, and adds `rows` to its `items`. Resolves once that has been sent. */
 export type Update = (key: string, changes: Partial<LoadState>, rows?: readonly unknown[]) => Promise<void>
@@ -15,6 +16,8 @@ export function createUpdate(page: PageInstance, leaving: CancelToken): Update {
       const current = page.data[key] as (LoadState & Record<string, unknown>) | undefined
       if (changes.items) changes.items = changes.items.concat(rows.splice(0))
       if (current && current.status) {
+        // miniprogram-simulate passes a path's update on to a child only if the object is a new one.
+        page.data[key] = merge(current)
         for (const [field, value] of Object.entries(changes))
           if (JSON.stringify(value) !== JSON.stringify(current[field])) patch[`${key}.${field}`] = value
         rows.forEach((row, index) => (patch[`${key}.items[${current.items!.length + index}]`] = row))

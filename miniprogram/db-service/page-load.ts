@@ -23,13 +23,13 @@ export function createLoad(
   paging?: Paging,
 ): Load {
   let token = createCancelToken()
-  let isLoading = false
+  let isLoading: boolean
   let loaded: Promise<void>
   let nextData: unknown
   /** When the first page was cached, if it came from the cache. */
   let firstCachedAt: number | undefined
-  let hasContent = false
-  let needsFirst = false
+  let hasContent: boolean
+  let needsFirst: boolean
 
   const onNetwork = (resumed: boolean) => resumed && void (needsFirst ? first(PAST_TTL) : further())
   const flushed = () => update({})

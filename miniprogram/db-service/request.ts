@@ -1,11 +1,11 @@
 import { bind, prepare, type Call, type Origin } from './call'
 import { createCaller } from './caller'
 import type { Context } from './context'
-import type { Failure } from './errors'
+import { isAny, type Failure } from './errors'
 import { findFlight } from './flights'
 import { passGate } from './gate'
 import type { DbError, DbResponse } from './types'
-import { ignore, quietly } from './util'
+import { ignore, isText, quietly } from './util'
 
 /**
  * The path of every request:
@@ -23,7 +23,7 @@ export function request(
   origin?: Origin,
 ): Promise<DbResponse> {
   const { host } = context
-  const call = Object.assign({ name }, context.settings, origin) as Call
+  const call = Object.assign({ name: isText(name) ? name : '' }, context.settings, origin) as Call
 
   let resolve!: (response: DbResponse) => void
   let reject!: (error: DbError) => void
@@ -34,6 +34,7 @@ export function request(
     (error) => (invalid = error),
   )
   bind(host, call, context.settings)
+  call.isShown = call.onState || call.paint || call.loading
   const caller = createCaller(context, call, resolve, (error) => {
     // Leaving a page is no fault, so the rejection that it causes raises no alarm.
     if (call.leaving && error.code === 'CANCELLED') promise.catch(ignore)
@@ -46,7 +47,7 @@ export function request(
       // `ready` may have signed the user in, or opened a shared environment.
       if (call.ready) bind(host, call, context.settings)
       // Without a login, the cache is only safe for a known account whose login could not get through.
-      const mayRead = !notReady || (call.account && /NETWORK|TIMEOUT/.test(notReady.code))
+      const mayRead = !notReady || (call.account && isAny(notReady, 'NETWORK', 'TIMEOUT'))
       if (call.cache && mayRead) caller.consult(context.answers.lookUp(call))
       if (notReady) caller.reject(notReady)
       if (!caller.isSettled) findFlight(context, call, caller)

@@ -2,7 +2,7 @@ import { NEVER } from './alarm'
 import { backoff } from './backoff'
 import type { Call } from './call'
 import type { Host } from './host'
-import type { Route } from './pace'
+import { DEDUPES, type Route } from './routes'
 
 const MAX_EXTRA_SENDS = 5
 const MAX_RETRIES = 3
@@ -48,7 +48,7 @@ export function createSchedule(host: Host, call: Call, route: Route): Schedule {
     wait: 0,
     dueAt(hurried) {
       if (schedule.reason === HEDGE) {
-        const isSafe = !call.isWrite || (mode === 'token' && route.known.dedupes)
+        const isSafe = !call.isWrite || (mode === 'token' && route.known[DEDUPES])
         const isUseful = hedgeAfter !== false && !call.kilobytes && !call.uploads && !host.isOffline
         if (!isSafe || !isUseful || extraLeft() <= (made[ASK] && KEPT_WHILE_ASKING)) return NEVER
         plannedAt = sentAt + (schedule.wait = hedgeAfter == null ? route.hedgeDelay(made[HEDGE]) : hedgeAfter)

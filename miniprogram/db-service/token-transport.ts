@@ -2,7 +2,7 @@ import type { Call } from './call'
 import type { Context } from './context'
 import { unwrap } from './envelopes'
 import { unknown } from './errors'
-import type { StoredRoute } from './formats'
+import { DEDUPES, type Route } from './routes'
 import { uniqueId } from './text'
 import { claim, inherits, release } from './tokens'
 import { transmit, type Report, type Transport } from './transport'
@@ -12,12 +12,7 @@ import { FIELD, WIRE_VERSION, type Reply, type Ticket } from './wire'
 const ASK_AGAIN: Report = {}
 
 /** Sends under the intent's token, and reads the server half's replies. */
-export function createTokenTransport(
-  context: Context,
-  call: Call,
-  route: StoredRoute,
-  isWanted: () => unknown,
-): Transport {
+export function createTokenTransport(context: Context, call: Call, route: Route, isWanted: () => unknown): Transport {
   const id = uniqueId(context.host)
   const isGenerated = call.idempotencyKey == null
   const isInherited = isGenerated && inherits(context, call)
@@ -30,8 +25,8 @@ export function createTokenTransport(
     if (!answer) return report
 
     const reply = Object(answer.result) as Reply
-    route.dedupes = reply[FIELD] === WIRE_VERSION
-    if (!route.dedupes)
+    route.known[DEDUPES] = reply[FIELD] === WIRE_VERSION
+    if (!route.known[DEDUPES])
       return {
         fault: unknown('CONFIG', 'a token needs exactlyOnce or atMostOnce around the function', {
           result: answer.result,

@@ -21,7 +21,7 @@ const keyOf = ({ lane, identity, lock, idempotencyKey }: Call) =>
 
 function pendingAt({ host, records }: Context, key: string | false): StoredToken | false {
   const stored = key && (records.load(key) as StoredToken)
-  return !!stored && host.time() - stored.sentAt <= KEEP && stored
+  return !!stored && host.time() - stored[1] <= KEEP && stored
 }
 
 /** Whether an earlier call may have run under this one's token. Nothing on a phone proves an app's own key unused. */
@@ -40,12 +40,12 @@ export function claim(context: Context, call: Call): Claim {
   const key = call.mode === 'token' && keyOf(call)
   const latestKey = LATEST_KEY + hash(call.lane)
   const earlier = pendingAt(context, key)
-  const stored = earlier || { token: uniqueId(host), sentAt: host.time() }
-  const { token } = stored
+  const stored: StoredToken = earlier || [uniqueId(host), host.time()]
+  const [token, firstSentAt] = stored
   const isLatest = !earlier || records.load(latestKey) === token
 
-  if (key && !context.swept) for (const old of host.list(TOKEN_KEY)) if (!pendingAt(context, old)) records.save(old)
-  if (key) context.swept = true
+  if (!context.swept) host.list(TOKEN_KEY).forEach((old) => pendingAt(context, old) || records.save(old))
+  context.swept = true
   // A pending token is worth more than any cached answer.
   if (key && !records.save(key, stored)) {
     context.answers.empty()
@@ -54,6 +54,6 @@ export function claim(context: Context, call: Call): Claim {
   records.save(latestKey, key && isLatest && token)
   return [
     call.idempotencyKey == null ? token : String(call.idempotencyKey),
-    isLatest && Math.abs(host.time() - stored.sentAt) <= RETRY_WINDOW,
+    isLatest && Math.abs(host.time() - firstSentAt) <= RETRY_WINDOW,
   ]
 }

@@ -226,15 +226,22 @@ export type CallArguments<Name, Options> =
     : [data: DataOrMaker<DataOf<Name>>, options?: Options]
 
 /** A function is called for each attempt, for values that work only once. */
-type DataOrMaker<Data> = Data | ((attempt: Attempt) => Data | PromiseLike<Data>)
+type DataOrMaker<Data> = (unknown extends Data ? object : Data) | ((attempt: Attempt) => Data | PromiseLike<Data>)
 
 /** Lets a call's own `unwrap` decide the type of its result. */
 export type Unwrapping<Options, Raw, Result> = Omit<Options, 'unwrap'> & { unwrap?: (result: Raw) => Result }
 
-export type DbRequest = <Name extends FunctionName, Result = ResultOf<Name>>(
-  name: Name,
-  ...rest: CallArguments<Name, Unwrapping<RequestOptions<NoInfer<Result>>, ResultOf<Name>, Result>>
-) => Promise<DbResponse<NoInfer<Result>>>
+export interface DbRequest {
+  <Name extends FunctionName, Result = ResultOf<Name>>(
+    name: Name,
+    data: DataOrMaker<DataOf<Name>>,
+    options?: Unwrapping<RequestOptions<NoInfer<Result>>, ResultOf<Name>, Result>,
+  ): Promise<DbResponse<NoInfer<Result>>>
+  <Name extends FunctionName, Result = ResultOf<Name>>(
+    name: Name,
+    ...rest: CallArguments<Name, Unwrapping<RequestOptions<NoInfer<Result>>, ResultOf<Name>, Result>>
+  ): Promise<DbResponse<NoInfer<Result>>>
+}
 
 export type DbTask = <Raw, Result = Raw>(
   name: string,

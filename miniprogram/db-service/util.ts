@@ -19,14 +19,14 @@ export function quietly<T>(run: () => T, onError: (error: unknown) => void = ign
 }
 
 /** For the app's callbacks: a fault in one is logged, and harms no request. */
-export const safely = <Argument, T>(callback: ((argument: Argument) => T) | undefined, argument: Argument) =>
-  callback && quietly(() => callback(argument), console.error)
+export const safely = <Argument, T>(callback: ((argument: Argument) => T) | undefined, argument?: Argument) =>
+  callback && quietly(() => callback(argument!), console.error)
 
 /** Far more functions and routes than an app has, yet a bound when names are made from data. */
 const MAX_NAMES = 200
 
 /** Gets or makes a value in a map that forgets its oldest. */
-export function remember<Value>(map: Map<string, Value>, key: string, create: () => Value): Value {
+export function remember<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
   if (!map.has(key) && map.set(key, create()).size > MAX_NAMES) map.delete([...map.keys()][0]!)
   return map.get(key)!
 }

@@ -1,8 +1,7 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
-import { minify } from 'terser'
+import { shrink } from './shrink'
 import { privateNames } from './private-names'
-import { poolConstants, useArrows } from './squeeze'
 
 const SOURCE = 'miniprogram/db-service'
 const OUTPUT = 'dist/miniprogram'
@@ -22,12 +21,8 @@ async function buildLibrary(): Promise<void> {
   const script = outputFiles[0]!.text.replace(/^export \{([^}]*)\};/m, (_, names: string) =>
     names.replace(/(\w+),?/g, 'exports.$1 = $1;'),
   )
-  const compress = { passes: 3, unsafe_arrows: true, pure_getters: true, reduce_funcs: false }
-  const first = await minify(script, { ecma: 2017, module: true, compress })
-  const small = await minify(useArrows(first.code!), { ecma: 2017, module: true, compress })
-  const { code } = await minify(poolConstants(small.code!), { ecma: 2017, module: true, compress: false })
   mkdirSync(OUTPUT, { recursive: true })
-  writeFileSync(`${OUTPUT}/index.js`, `'use strict';${code}\n`)
+  writeFileSync(`${OUTPUT}/index.js`, `${await shrink(script)}\n`)
 }
 
 async function buildComponent(): Promise<void> {
