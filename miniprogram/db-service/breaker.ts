@@ -12,7 +12,7 @@ const PROBING = { baseDelay: 6000, maxDelay: 14_000 }
 export const probeDelay = (rounds: number, dice: number): number => backoff(rounds - ROUNDS_TO_OPEN, PROBING, dice)
 
 /** What a pause is divided by when `others` wait too. They count for less as an outage goes on. */
-export const demand = (others: number, rounds: number): number => 1 + (15 * others) / rounds
+export const demand = (others: number, rounds: number): number => Math.min(9, 1 + (15 * others) / rounds)
 
 /** Whether a failure is the cloud's own. The SDK's timeouts may be the link's, and -504003 is one slow function's. */
 export const isCloudFailure = ({ code, errCode }: Failure): boolean =>

@@ -3,6 +3,8 @@
  * So time alone refills it, and an empty budget delays a send without forbidding it.
  */
 
+import { clamp } from './util'
+
 /** How long one extra send takes to earn by waiting. */
 export const PRICE = 8000
 /** What each call earns: the lasting bound on extra sends that rescue nothing. */
@@ -13,9 +15,8 @@ const CAPACITY = 20
 const RESERVE = 4
 
 /** A debt beyond the capacity means that the clock was set back. */
-const debt = (fullAt: number, now: number) => Math.max(0, Math.min(CAPACITY * PRICE, fullAt - now))
-
-export const charge = (fullAt: number, now: number, amount: number): number => now + debt(fullAt, now) + amount
+export const charge = (fullAt: number, now: number, amount: number): number =>
+  clamp(fullAt, now, now + CAPACITY * PRICE) + amount
 
 /** How long until an extra send is affordable. */
 export const budgetDelay = (fullAt: number, now: number, isHedge: boolean): number =>

@@ -59,7 +59,7 @@ export function createCache(host: Host, records: Records): Cache {
   /** Expiry removes an edition, which needs no clock, no free storage and no visit to any entry. */
   function editionOf(name: string): string {
     if (!records.load(EDITION_KEY + name)) records.save(EDITION_KEY + name, uniqueId(host) + cache.generation)
-    return JSON.stringify(records.load(EDITION_KEY + name))
+    return `${records.load(EDITION_KEY + name) as string}`
   }
 
   const cache: Cache = {

@@ -41,10 +41,12 @@ export function classify(cause: unknown): Failure {
   const [detail = '', trace] = String(errMsg || message || cause).split(/\(trace:([^]*)/)
   // Under -1 the true code is the first in the text. -404007 and -404011 name the one that they wrap.
   const wrapper =
-    !declared || declared === -1 ? /errCode: (-?\d\d+).*?errMsg: / : /(?:e error |p.err)code (-\d+).*?(?:message|msg) /
-  const [, inner, words = detail] = new RegExp(wrapper.source + '([^]*)').exec(detail) || []
-  const errCode = Number(inner || declared) || (errno as number | undefined)
-  const subject = `${Math.abs(Number(inner || declared || 1))} ${words}`
+    !declared || declared === -1
+      ? /errCode: (-?\d\d+).*?errMsg: ([^]*)/
+      : /(?:e error |p.err)code (-\d+).*?(?:message|msg) ([^]*)/
+  const [, trueCode = declared, words = detail] = wrapper.exec(detail) || []
+  const errCode = Number(trueCode) || (errno as number | undefined)
+  const subject = `${Math.abs((trueCode as number) || 1)} ${words}`
   const isPlatform = errCode || errMsg || /:fail|init first/.test(detail)
   const [code = 'UNKNOWN', pattern, mayHaveRun] = (isPlatform && RULES.find((rule) => rule[1].test(subject))) || []
   // The SDK resends by itself, and its last error says nothing of the earlier sends. Oversized data never leaves.

@@ -30,7 +30,7 @@ export function capture(host: Host, given: unknown): Snapshot {
   )!
   const size = byteLength(json || '') / 1024
   const data = json && unpack(json, markers)
-  if (!isObject(data) || FIELD in data) refuse(`data must be an object without ${FIELD}`)
+  if (!isObject(data) || FIELD in data || data instanceof Date) refuse(`data must be an object without ${FIELD}`)
   if (json.length > MAX_LENGTH) refuse(`data is ${Math.ceil(size)} KB, over 5 MB`, 'TOO_LARGE')
   const marked = canonical(markers)
   return {

@@ -3,6 +3,7 @@
  * logarithms, in which latencies are nearly symmetric. The constants were fitted on modelled networks.
  */
 import type { StoredPace as Pace, StoredRoute as Route } from './formats'
+import { clamp } from './util'
 
 const TROUBLE = 0
 const CREDIT = 1
@@ -29,8 +30,6 @@ const LINK_GAP = 750
 /** When eager, a route over 2.4 times the typical is copied at once, and a typical one at about its usual time. */
 const EAGER_WAIT = 3.8
 const EAGER_SLOPE = 1.6
-
-const clamp = (value: number, low: number, high: number) => Math.max(low, Math.min(high, value))
 
 /** The time within which about 98 in 100 of a route's answers come. */
 export const usualTime = (pace: Pace, [samples, mean]: Route): number =>

@@ -1,7 +1,7 @@
 import { refuse } from './errors'
 import { MESSAGES } from './messages'
-import type { CancelToken, Cloud } from './types'
-import { isFunction, isNumber, isObject, isText, merge, quietly } from './util'
+import type { CancelToken, Cloud, Paging } from './types'
+import { isFunction, isNumber, isObject, isText, merge } from './util'
 import { MAX_TOKEN_LENGTH } from './wire'
 
 type Rules = Record<string, (value: unknown) => unknown>
@@ -33,7 +33,7 @@ export const CALL_RULES: Rules = merge(POLICY, {
   onState: isFunction,
   ready: (value) => value === false,
   key: () => true,
-  paging: (value) => check(value, { items: isFunction, next: isFunction }),
+  paging: (value) => (value as Paging).items && (value as Paging).next,
 } satisfies Rules)
 
 export const CONFIG_RULES: Rules = merge(POLICY, {
@@ -49,9 +49,9 @@ export const CONFIG_RULES: Rules = merge(POLICY, {
 export function check<Target extends object>(options: unknown, rules: Rules, target = {} as Target): Target {
   if (options != null && !isObject(options)) refuse('options must be an object')
   for (const [name, value] of Object.entries(options || {})) {
-    if (!rules[name]) refuse(`${name} is not an option here; use ${Object.keys(rules).join()}`)
+    if (!rules[name]) refuse(`${name} is not an option here`)
     if (value == null) continue
-    if (!rules[name](value)) refuse(`${name} cannot be "${quietly(() => String(value))}"`)
+    if (!rules[name](value)) refuse(`${name} has a bad value`)
     ;(target as Record<string, unknown>)[name] = value
   }
   return target

@@ -59,7 +59,7 @@ export function createSchedule(host: Host, call: Call, route: Route): Schedule {
     },
     plan(reason, now, deadline, retryAfter = 0) {
       notBefore = Math.max(notBefore, now + retryAfter)
-      const wait = Math.max(backoff(made[reason], reason === ASK ? ASKING : call, host.dice()), notBefore - now)
+      const wait = Math.max(backoff(made[reason], reason === ASK ? ASKING : call, host.dice()), retryAfter)
       const isLeft = extraLeft() > 0 && (maxRetries || made[RETRY] < MAX_RETRIES) && now + wait < deadline
       if (schedule.reason !== HEDGE || (reason === RETRY && !isLeft)) return
       schedule.reason = reason

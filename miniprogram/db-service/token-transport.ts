@@ -28,7 +28,7 @@ export function createTokenTransport(context: Context, call: Call, route: Route,
     route.known[DEDUPES] = reply[FIELD] === WIRE_VERSION
     if (!route.known[DEDUPES])
       return {
-        fault: unknown('CONFIG', 'a token needs exactlyOnce or atMostOnce around the function', {
+        fault: unknown('CONFIG', 'wrap it in exactlyOnce or atMostOnce', {
           result: answer.result,
         }),
       }

@@ -6,6 +6,8 @@ export const isText = (value: unknown): value is string => typeof value === 'str
 export const isNumber = (value: unknown): value is number => typeof value === 'number'
 export const isFunction = (value: unknown): value is (...args: never[]) => unknown => typeof value === 'function'
 
+export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value))
+
 /** Object spread, which ES2017 lacks. */
 export const merge = <A, B>(a: A, b?: B) => Object.assign({}, a, b) as A & B
 

@@ -17,12 +17,11 @@ async function buildLibrary(): Promise<void> {
     target: 'es2017',
     mangleProps: new RegExp(`^(${privateNames(entry).join('|')})$`),
   })
-  // Plain assignments are far smaller than esbuild's CommonJS helpers, and Node's ESM loader finds them too.
-  const script = outputFiles[0]!.text.replace(/^export \{([^}]*)\};/m, (_, names: string) =>
-    names.replace(/(\w+),?/g, 'exports.$1 = $1;'),
-  )
+  const [, body, names] = /^([^]*)^export (\{[^}]*\});/m.exec(outputFiles[0]!.text)!
+  // This is far smaller than esbuild's CommonJS helpers. The dead line is how esbuild names exports for Node's import.
+  const script = await shrink(`${body}module.exports = ${names}`)
   mkdirSync(OUTPUT, { recursive: true })
-  writeFileSync(`${OUTPUT}/index.js`, `${await shrink(script)}\n`)
+  writeFileSync(`${OUTPUT}/index.js`, `${script}\n0&&(module.exports=${names!.replace(/\s/g, '')});\n`)
 }
 
 async function buildComponent(): Promise<void> {

@@ -35,7 +35,7 @@ function findUses(code: string): Use[] {
       BUILT_IN.test(node.name) && parents.at(-2)!.type !== 'MemberExpression' && add(node),
     MemberExpression(node) {
       if (BUILT_IN.test(source(node))) add(node)
-      else if (!node.computed && source(node.object) !== 'exports') addKey(node.property, node.property.start - 1)
+      else if (!node.computed && source(node) !== 'module.exports') addKey(node.property, node.property.start - 1)
     },
     ObjectExpression: addKeys,
     ObjectPattern: addKeys,
