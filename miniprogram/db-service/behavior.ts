@@ -12,6 +12,7 @@ type Scope = [leaving: CancelToken, loads: Map<string, Load>, update: Update]
 
 type Nothing = Record<never, never>
 
+// eslint-disable-next-line @typescript-eslint/ban-ts-comment -- it is for the published types, where it is no error
 /**
  * Gives a `Page` or `Component` the `db…` methods, and cleans up when it is left.
  * @ts-ignore Apps with older typings, or none, lack the return type. */

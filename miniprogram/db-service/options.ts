@@ -6,6 +6,8 @@ import { MAX_TOKEN_LENGTH } from './wire'
 
 type Rules = Record<string, (value: unknown) => unknown>
 
+type Loose = Record<keyof CancelToken | keyof Cloud | keyof Paging, unknown>
+
 const isAmount = (value: unknown) => isNumber(value) && value >= 0
 const isDuration = (value: unknown) => value && isAmount(value)
 const isBoolean = (value: unknown) => value === !!value
@@ -28,17 +30,17 @@ export const CALL_RULES: Rules = merge(POLICY, {
   idempotencyKey: (value) => isAmount(value) || (isText(value) && value.length <= MAX_TOKEN_LENGTH),
   cache: (value) => isBoolean(value) || check(value, { ttl: isAmount, maxAge: isAmount }),
   lock: (value) => value === false || isText(value),
-  cancelToken: (value) => (value as CancelToken).onCancel,
+  cancelToken: (value) => (value as Loose).onCancel,
   invalidates: (value) => Array.isArray(value) && value.every(isText),
   onState: isFunction,
   ready: (value) => value === false,
   key: () => true,
-  paging: (value) => (value as Paging).items && (value as Paging).next,
+  paging: (value) => (value as Loose).items && (value as Loose).next,
 } satisfies Rules)
 
 export const CONFIG_RULES: Rules = merge(POLICY, {
   account: (value) => typeof value === 'string' || isAmount(value),
-  cloud: (value) => (value as Cloud).callFunction,
+  cloud: (value) => (value as Loose).callFunction,
   ready: isFunction,
   cacheBytes: isAmount,
   messages: (value) => isObject(value) && Object.keys(value).every((key) => key in MESSAGES && isText(value[key])),

@@ -16,9 +16,9 @@ export interface PlatformError {
 export interface Envelope {
   success?: unknown
   ok?: unknown
-  code?: unknown
-  errCode?: unknown
-  errno?: unknown
+  code?: string | number
+  errCode?: string | number
+  errno?: string | number
   data?: unknown
   message?: unknown
   msg?: unknown

@@ -77,7 +77,7 @@ export interface CancelToken {
   readonly cancelled: boolean
   cancel(this: void): void
   /** Calls `listener` on cancelling, or at once if that has happened. Returns a function that removes it. */
-  onCancel(listener: () => void): () => void
+  onCancel: (listener: () => void) => () => void
 }
 
 /** Options for one call, or defaults for all through `configure`. Times are in ms. */
@@ -201,7 +201,7 @@ export type Untyped = any
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- filled in by the app
 export interface CloudFunctions {}
 
-export type FunctionName = [keyof CloudFunctions] extends [never] ? string : keyof CloudFunctions & string
+export type FunctionName = [keyof CloudFunctions] extends [never] ? string : Extract<keyof CloudFunctions, string>
 
 type Handler<Name> = Name extends keyof CloudFunctions ? CloudFunctions[Name] : (data: Untyped) => Untyped
 

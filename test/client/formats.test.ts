@@ -22,9 +22,9 @@ useWorld()
 
 const TEA = { item: '茶' }
 const CHECKOUT = { ...TOKEN, lock: 'checkout' }
-const TOKEN_OF_TEA = 'dbs:token1:76129354_2102795966'
-const TOKEN_OF_CHECKOUT = 'dbs:token1:-862273902_1680210016'
-const LATEST_ORDER = 'dbs:latest1:-41855683_-804992176'
+const TOKEN_OF_TEA = 'dbs:token1:290141058_462389849'
+const TOKEN_OF_CHECKOUT = 'dbs:token1:1126008700_-1303511451'
+const LATEST_ORDER = 'dbs:latest1:1422346505_1687529683'
 
 /** Fills storage before the client's first use. */
 function launchWith(entries) {
@@ -37,7 +37,7 @@ describe('version 1 opens', () => {
     [TOKEN_OF_TEA, TOKEN],
     [TOKEN_OF_CHECKOUT, CHECKOUT],
   ])('the pending token in %s, which no other write has followed', async (key, options) => {
-    launchWith({ [key]: { token: 'stored', sentAt: 1767225600000 }, [LATEST_ORDER]: 'stored' })
+    launchWith({ [key]: ['stored', 1767225600000], [LATEST_ORDER]: 'stored' })
     functions.order = () => reply({ status: 'done', result: 'first', replay: { call: 'earlier', sameData: true } })
     expect(await run('order', TEA, options)).toMatchObject({ result: 'first', replayed: true })
     expect(tokens()).toEqual(['stored'])
@@ -45,18 +45,27 @@ describe('version 1 opens', () => {
 
   test('a fresh cache entry', async () => {
     launchWith({
-      'dbs:edition1:': '1767225600000-0.425796952098608-0.99482294567860664',
-      'dbs:edition1:read': '1767225600000-0.45527112716808915-0.488788317423313864',
-      'dbs:cache1:1503634072_1656281336,172,1':
-        '{"result":{"city":"上海","run":1},"cachedAt":1767225600000,"edition":"1469044730_-1711218293"}',
+      'dbs:edition1:': 'edition-of-all',
+      'dbs:edition1:read': 'edition-of-read',
+      'dbs:cache1:190886997_1375288509,171,1':
+        '{"result":{"city":"上海","run":1},"cachedAt":1767225600000,"edition":"-559598096_438098102"}',
     })
     const response = await run('read', { city: '上海' }, FRESH)
     expect(response).toMatchObject({ result: { city: '上海', run: 1 }, cachedAt: START, attempts: 0 })
   })
 
+  test('the dates and buffers of a cache entry', async () => {
+    launchWith({
+      'dbs:cache1:190886997_1375288509,171,1':
+        '{"result":[{"$dbs":"2026-01-01T00:00:00.000Z"},{"$dbs":[1,2]}],"cachedAt":1767225600000,"edition":"old"}',
+    })
+    const [date, buffer] = (await runUnder(CRASH, 'read', { city: '上海' }, FRESH)).result
+    expect([date.getTime(), [...new Uint8Array(buffer)]]).toEqual([1767225600000, [1, 2]])
+  })
+
   test('a route’s pace', async () => {
     launchWith({
-      'dbs:pace1': { rescued: 0.03, routes: [['prod,read,,,,,,', { samples: 20, mean: 4.6, spread: 0.1 }]] },
+      'dbs:pace1': [[-0.45, 5, 0.1, 4.6], [['prod,read,,,,,,', [20, 4.6]]]],
     })
     await pass()
     phone.script('lose-request')
@@ -72,17 +81,14 @@ test('version 1 is what is written', async () => {
   await run('read', { city: '上海' }, FRESH)
   const [text, number] = [expect.any(String), expect.any(Number)]
   expect(Object.fromEntries([...phone.storage].map(([key, json]) => [key, JSON.parse(json)]))).toEqual({
-    [TOKEN_OF_TEA]: { token: tokens()[0], sentAt: START },
-    [TOKEN_OF_CHECKOUT]: { token: tokens()[1], sentAt: START },
+    [TOKEN_OF_TEA]: [tokens()[0], START],
+    [TOKEN_OF_CHECKOUT]: [tokens()[1], START],
     [LATEST_ORDER]: tokens()[1],
     'dbs:edition1:': text,
     'dbs:edition1:read': text,
-    'dbs:cache1:1503634072_1656281336,172,1': expect.stringMatching(
+    'dbs:cache1:190886997_1375288509,171,1': expect.stringMatching(
       /^{"result":{"city":"上海","run":1},"cachedAt":1767225600000,"edition":"[-\d_]+"}$/,
     ),
-    'dbs:pace1': {
-      rescued: number,
-      routes: expect.arrayContaining([['prod,read,,,,,,', { samples: 1, mean: number, spread: number }]]),
-    },
+    'dbs:pace1': [[number, number, number, number], expect.arrayContaining([['prod,read,,,,,,', [1, number]]])],
   })
 })
