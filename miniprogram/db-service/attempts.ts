@@ -7,7 +7,7 @@ import { createError, notApplied, unknown, withOutcome, type Failure } from './e
 import { createLink } from './link'
 import { ASK, HEDGE, RETRY, createSchedule, type Schedule } from './schedule'
 import { createTokenTransport } from './token-transport'
-import { claim, inherits, release } from './tokens'
+import { claim, release } from './tokens'
 import { transmit, type Report, type Transport } from './transport'
 import type { DbError, DbEvent } from './types'
 import { remember, safely } from './util'
@@ -15,7 +15,7 @@ import { remember, safely } from './util'
 /** A wait is not worth mentioning to the user until it is this long, and longer than its function's usual. */
 const NOTICEABLE = 2500
 /** One answer wakes this many held calls, and each of their answers as many more. */
-const WOKEN_PER_ANSWER = 4
+const WOKEN_PER_ANSWER = 9
 
 /** One call's sends, and the callers who wait for them. Several sends can be in the air, and the first answer wins. */
 export interface Flight {
@@ -40,7 +40,7 @@ export interface Flight {
 
 let launched = 0
 
-export function launch(context: Context, call: Call, onClose: () => void): Flight {
+export function launch(context: Context, call: Call, isInherited: unknown, onClose: () => void): Flight {
   const { host, monitor } = context
   const { name, mode, isWrite } = call
   const [elapsed, ringAt] = createAlarm(host, wake)
@@ -49,7 +49,7 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
   const waiting = new Set<Caller>()
   /** A late answer still refreshes the cache entry of a caller who has left. */
   const boarded: Caller[] = []
-  let mayHaveRun = inherits(context, call)
+  let mayHaveRun = isInherited
   let inAir = 0
   let schedule: Schedule
   let deadline: number
@@ -67,7 +67,7 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
     monitor.emit(type, name, flight.made, elapsed(), failure, delay)
   const transport: Transport =
     mode === 'token'
-      ? createTokenTransport(context, call, route, isWanted)
+      ? createTokenTransport(context, call, route, isInherited, isWanted)
       : (isWrite && claim(context, call), (attempt) => transmit(host, call, attempt, isWanted))
 
   function step(hurried?: boolean): void {
@@ -120,8 +120,7 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
       inAir--
       if (wasOpen !== link.isOpen()) emit(wasOpen ? 'breaker-close' : 'breaker-open')
       receive(report, wins)
-      if (wins || wasOpen > link.isOpen())
-        [...link.held].slice(0, wasOpen ? NEVER : WOKEN_PER_ANSWER).forEach((other) => other())
+      if (wins) [...link.held].slice(0, WOKEN_PER_ANSWER).forEach((other) => other())
     })
     if (reason >= RETRY)
       emit(reason === HEDGE ? 'hedge' : 'retry', reason === RETRY ? latest : undefined, Math.ceil(wait))
@@ -189,10 +188,10 @@ export function launch(context: Context, call: Call, onClose: () => void): Fligh
     board(caller, own, timeLeft) {
       const now = elapsed()
       boarded.push(caller)
+      flight.isStopped = false
       if (waiting.add(caller).size > 1) caller.progress()
       else {
         call = own
-        flight.isStopped = false
         schedule = createSchedule(host, call, route)
         // A plain write that is taken up again can only wait for the send that it has made, within its first deadline.
         if (mode || !inAir) deadline = now + timeLeft

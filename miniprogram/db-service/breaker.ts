@@ -7,12 +7,13 @@ export const ROUNDS_TO_OPEN = 3
  * The wait between probes, which trades load on a failing cloud against the time to notice that it is back. It fits in
  * a read's deadline.
  */
-const PROBING = { baseDelay: 6000, maxDelay: 14_000 }
+const PROBING = { baseDelay: 8000, maxDelay: 14_000 }
+/** Probes go this many times as often when several calls wait, since each then serves them all. */
+export const HASTE = 7.5
 
-export const probeDelay = (rounds: number, dice: number): number => backoff(rounds - ROUNDS_TO_OPEN, PROBING, dice)
-
-/** What a pause is divided by when `others` wait too. They count for less as an outage goes on. */
-export const demand = (others: number, rounds: number): number => Math.min(9, 1 + (15 * others) / rounds)
+/** Jittered between 70% and 100%. */
+export const probeDelay = (rounds: number, dice: number): number =>
+  backoff(rounds - ROUNDS_TO_OPEN, PROBING, 0.4 + 0.6 * dice)
 
 /** Whether a failure is the cloud's own. The SDK's timeouts may be the link's, and -504003 is one slow function's. */
 export const isCloudFailure = ({ code, errCode }: Failure): boolean =>

@@ -20,4 +20,4 @@ export const charge = (fullAt: number, now: number, amount: number): number =>
 
 /** How long until an extra send is affordable. */
 export const budgetDelay = (fullAt: number, now: number, isHedge: boolean): number =>
-  fullAt - now - (CAPACITY - 1 - (isHedge ? RESERVE : 0)) * PRICE
+  fullAt - now - (isHedge ? CAPACITY - 1 - RESERVE : CAPACITY - 1) * PRICE

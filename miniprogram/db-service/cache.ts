@@ -88,13 +88,13 @@ export function createCache(host: Host, records: Records): Cache {
       const slot = shelf.get(id)
       const entry = slot && quietly(() => unpack(host.load(keyOf(slot)) as string) as StoredEntry | undefined)
       const age = entry ? host.time() - entry.cachedAt : NaN
-      if (slot && shelf.delete(id)) shelf.set(id, slot)
+      if (shelf.delete(id)) shelf.set(id, slot!)
 
       function prepare(result: unknown, flight: number): () => void {
-        const isNewer = shelf === slots && !((shelf.get(id) || [])[3]! >= flight)
+        const isNewer = !((shelf.get(id) || [])[3]! >= flight)
         const text = isNewer && quietly(() => pack({ result, cachedAt: host.time(), edition } satisfies StoredEntry))
         return () => {
-          if (!text) return
+          if (!text || shelf !== slots) return
           const next: Slot = [id, byteLength(JSON.stringify(text)) + KEY_BYTES, latest + 1, flight]
           if (next[1] <= Math.min(MAX_ENTRY_BYTES, cacheBytes) && host.save(keyOf(next), text)) put(next)
           for (const oldest of shelf.values()) {

@@ -20,7 +20,7 @@ const DEFAULT_DEADLINE = 15_000
 const TOKEN_DEADLINE = 35_000
 
 type Maker = (attempt: Attempt) => unknown
-export type Paint = (state: RequestState, error?: DbError) => void
+export type Paint = (state: RequestState, error: DbError | undefined, scope: string) => void
 
 export interface Settings extends Config {
   /** Tells the answers of one `cloud` from another's, when no `env` does. */
@@ -28,7 +28,7 @@ export interface Settings extends Config {
 }
 
 /** What `dbTask` and the page layer add to a call. */
-export interface Origin {
+export interface Origin extends Pick<Config, 'unwrap'> {
   isTask?: boolean
   /** Cancelled when the page has no more use for the call. That ends a read, and silences a write. */
   leaving?: CancelToken
@@ -45,7 +45,9 @@ export interface Call extends Omit<Settings, 'ready'>, Omit<RequestOptions, 'rea
   ready?: Config['ready'] | false
   timeout: number
   deadline: number
-  mode: RequestOptions['idempotent']
+  mode: RequestOptions['idempotent'] | ''
+  /** Its `idempotencyKey`, as text. */
+  ownToken: string | false
   isWrite: boolean
   /** Something follows its states. */
   isShown: unknown
@@ -60,21 +62,22 @@ export interface Call extends Omit<Settings, 'ready'>, Omit<RequestOptions, 'rea
 /** Fills a call in from its options and its data. Throws `INVALID` or `TOO_LARGE`. */
 export function prepare(host: Host, call: Call, input: unknown, options: unknown): void {
   const { cache, idempotent, idempotencyKey, key, isTask, paint } = check(options, CALL_RULES, call)
-  const implied = cache || paint ? 'read' : idempotencyKey != null && 'token'
+  const ownToken = (call.ownToken = idempotencyKey != null && `${idempotencyKey}`)
+  const implied = cache || paint ? 'read' : ownToken && 'token'
   const mode = (call.mode = idempotent == null ? implied : idempotent)
   call.isWrite = mode !== 'read'
   call.timeout = call.timeout || DEFAULT_TIMEOUT
   call.deadline = call.deadline || Math.max(call.timeout, mode === 'token' ? TOKEN_DEADLINE : DEFAULT_DEADLINE)
 
   if (!call.name) refuse('name must be a text')
-  if ((implied && mode !== implied) || (idempotencyKey != null && mode !== 'token'))
-    refuse('idempotent conflicts with cache or idempotencyKey')
+  if ((implied && mode !== implied) || (ownToken && mode !== 'token'))
+    refuse('idempotent contradicts cache or idempotencyKey')
   if (isTask ? !isFunction(input) : key != null) refuse(isTask ? 'run must be a function' : 'key is for dbTask')
   if (isFunction(input)) call.make = input as Maker
   else Object.assign(call, capture(host, input))
   if (key != null) call.identity = capture(host, { key }).identity
   if ((cache && !call.identity) || (mode === 'token' && (call.make || call.uploads)))
-    refuse('cache needs a key or data, and a token data: no function or CDN')
+    refuse('cache or token needs fixed data or a key: no function or CDN')
 }
 
 /** Ties a call to the account and the cloud that are configured now. */

@@ -7,7 +7,7 @@ import { declaresFailure, unwrap } from './envelopes'
 import { createError, isAny, notApplied, unknown, withOutcome, type Failure } from './errors'
 import { showLoading } from './loading'
 import { messageFor } from './messages'
-import { inherits } from './tokens'
+import { mayInherit } from './tokens'
 import type { Answer } from './transport'
 import type { DbError, DbResponse, Status } from './types'
 import { ignore, safely } from './util'
@@ -58,7 +58,7 @@ export function createCaller(
       status === 'error' ? error!.userMessage : status === 'success' ? '' : messageFor(status, call.messages)
     const state = { status, result, attempt, message, cachedAt }
     if (call.loading) showLoading(call, state, error)
-    if (paint) paint(state, error)
+    if (paint) paint(state, error, call.scope)
     if (!(leaving && leaving.cancelled) && !(error && error.code === 'CANCELLED')) safely(call.onState, state)
   }
 
@@ -114,8 +114,7 @@ export function createCaller(
     },
     answer(answer, raw) {
       if (caller.isSettled && !prepare) return
-      const store =
-        prepare && (call.unwrap || !declaresFailure(Object(raw) as object)) ? prepare(raw, flight!.serial) : ignore
+      const store = prepare && !declaresFailure(call, raw) ? prepare(raw, flight!.serial) : ignore
       const [opened, refusal] = unwrap(call, raw)
       if (refusal) return caller.reject(refusal)
       store()
@@ -127,7 +126,7 @@ export function createCaller(
     reject(failure) {
       if (caller.isSettled) return
       // Turned away before any flight, it must still answer for earlier calls under its token.
-      const isCovering = !flight && failure.code !== 'BUSY' && inherits(context, call)
+      const isCovering = !flight && !isAny(failure, 'BUSY', 'INVALID') && mayInherit(context, call)
       const error = createError(isCovering ? withOutcome(failure, 'unknown') : failure, call, attempts())
       // An earlier answer would hide these from the app.
       if (isAny(error, 'CANCELLED', 'BUSINESS', 'PERMISSION', 'CONFIG', 'INVALID')) result = cachedAt = undefined

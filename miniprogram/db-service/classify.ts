@@ -23,7 +23,7 @@ const RULES: [code: ErrorCode, pattern: RegExp, mayHaveRun?: typeof MAY_HAVE_RUN
   ['UNAVAILABLE', /^(40[45]0|50[14]001|60100[13])/, MAY_HAVE_RUN],
   ['NETWORK', /suspend state|NAME_NOT_RES|CONNECTION_(TIMED|REF)/],
   ['TOO_LARGE', /response.size/i, MAY_HAVE_RUN],
-  ['TOO_LARGE', /exceed.max/i],
+  ['TOO_LARGE', /exceed.max.*size/i],
   ['CONFIG', /Function(Name|_NOT_F)|env\w* not|INVALID_ENV|init first|domain list/i],
   ['PERMISSION', /permission.denied|access_token|appid miss|invalid scope/i],
   ['INVALID', /circular|invalid url|no such file|file not/],
@@ -39,13 +39,13 @@ export function classify(cause: unknown): Failure {
   const { errCode: declared, errno, errMsg, message } = Object(cause) as PlatformError
   // The trace repeats the error, and has "system error" in nearly every step.
   const [detail = '', trace] = String(errMsg || message || cause).split(/\(trace:([^]*)/)
-  // Under -1 the true code is the first in the text. -404007 and -404011 name the one that they wrap.
+  // Under -1 the true code is the first in the text. -404007 and -404011 name the one that they wrap, and the cloud's own codes wrap none.
   const wrapper =
     !declared || declared === -1
       ? /errCode: (-?\d\d+).*?errMsg: ([^]*)/
       : /(?:e error |p.err)code (-\d+).*?(?:message|msg) ([^]*)/
-  const [, trueCode = declared, words = detail] = wrapper.exec(detail) || []
-  const errCode = Number(trueCode) || (errno as number | undefined)
+  const [, trueCode = declared, words = detail] = (!((declared as number) < -500000) && wrapper.exec(detail)) || []
+  const errCode = +(trueCode as string) || (errno as number | undefined)
   const subject = `${Math.abs((trueCode as number) || 1)} ${words}`
   const isPlatform = errCode || errMsg || /:fail|init first/.test(detail)
   const [code = 'UNKNOWN', pattern, mayHaveRun] = (isPlatform && RULES.find((rule) => rule[1].test(subject))) || []

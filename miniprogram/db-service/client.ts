@@ -39,7 +39,7 @@ export function createClient(initial?: Config): Client {
     flights: new Map(),
     links: new Map(),
   }
-  const dbRequest: InnerRequest = (name, data, options, origin) => request(context, name, data, options, origin)
+  const dbRequest: InnerRequest = (...args) => request(context, ...args)
 
   function configure(changes?: Config): void {
     const checked = check<Config>(changes, CONFIG_RULES)
@@ -62,7 +62,8 @@ export function createClient(initial?: Config): Client {
   return {
     configure,
     dbRequest: dbRequest as DbRequest,
-    dbTask: (name, run, options) => dbRequest(name, run, options, { isTask: true }),
+    // The configured envelope is that of the app's functions, not of an upload or a query.
+    dbTask: (name, run, options) => dbRequest(name, run, options, { isTask: true, unwrap: undefined }),
     invalidate: (name) => answers.expire([name || '']),
     clearCache: answers.empty,
     getStats: monitor.summarise,

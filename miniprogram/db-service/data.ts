@@ -28,16 +28,16 @@ export function capture(host: Host, given: unknown): Snapshot {
     () => pack(given == null ? {} : given, (value) => host.isMarker(value) && markers.push(value)),
     (error) => refuse(`data is not JSON: ${String(error)}`),
   )!
-  const size = byteLength(json || '') / 1024
+  const size = Math.ceil(byteLength(json || '') / 1024)
   const data = json && unpack(json, markers)
   if (!isObject(data) || FIELD in data || data instanceof Date) refuse(`data must be an object without ${FIELD}`)
-  if (json.length > MAX_LENGTH) refuse(`data is ${Math.ceil(size)} KB, over 5 MB`, 'TOO_LARGE')
+  if (json.length > MAX_LENGTH) refuse(`data is ${size} KB, over 5 MB`, 'TOO_LARGE')
   const marked = canonical(markers)
   return {
     data,
     // A marker whose content JSON cannot see, such as an ArrayBuffer, is equal to no other.
     identity: marked.includes('{}') ? uniqueId(host) : canonical(JSON.parse(json)) + marked,
-    kilobytes: size > LARGE && Math.ceil(size),
+    kilobytes: size > LARGE && size,
     uploads: markers.some((marker) => marker.target),
   }
 }

@@ -18,7 +18,7 @@ const dataIf =
     const envelope = Object(result) as Envelope
     if (succeeded(envelope)) return envelope.data as DataIn<Result>
     const reason = [envelope.message, envelope.msg, envelope.errMsg, envelope.error].find(isText)
-    throw Object.assign(new Error(reason), { code: codesOf(envelope)[0], result })
+    throw Object.assign(Error(reason), { code: codesOf(envelope)[0], result })
   }
 
 /** Ready-made `unwrap` functions. Each returns `.data`. */
@@ -29,11 +29,12 @@ export const envelopes = {
   success: dataIf(({ success, ok }) => success || ok),
 }
 
-/** Whether a result that no `unwrap` judges looks like a failure, and so must not replace a good cache entry. */
-export const declaresFailure = (result: Envelope): boolean =>
-  result.success === false ||
-  result.ok === false ||
-  codesOf(result).some((code) => isNumber(code) && code && code !== 200)
+/** Whether a result looks like a failure, when no `unwrap` judges it. */
+export function declaresFailure(call: Policy, result: unknown): boolean {
+  const envelope = Object(result) as Envelope
+  const hasFailureCode = codesOf(envelope).some((code) => isNumber(code) && code && code !== 200)
+  return !call.unwrap && (envelope.success === false || envelope.ok === false || hasFailureCode)
+}
 
 /** Applies a call's `unwrap`. On a refusal the function ran, and only the server half could prove that it did nothing. */
 export function unwrap({ unwrap: open }: Policy, result: unknown): [result: unknown, refusal?: Failure] {

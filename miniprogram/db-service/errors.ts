@@ -17,7 +17,8 @@ export const unknown = (code: ErrorCode, detail?: string, rest?: Partial<Failure
 export const isAny = (failure: Failure, ...codes: ErrorCode[]): boolean => codes.includes(failure.code)
 
 /** A name rather than a class, since lowering to ES5 breaks `instanceof` for errors. */
-export const isDbError = (value: unknown): value is DbError => (Object(value) as Error).name === 'DbError'
+export const isDbError = (value: unknown): value is DbError =>
+  !!value && (value as DbError).name === 'DbError' && (value as DbError).code in MESSAGES
 
 /** A function's own words reach the user only if they look meant for one: short, and in Chinese. */
 const FOR_USERS = /^(?=.*[一-龥]).{1,60}$/
@@ -27,7 +28,7 @@ export function createError(failure: Failure, call: Partial<Call> = {}, attempts
   const size = call.kilobytes && `Its data is ${call.kilobytes} KB`
   const isUnconfirmed = outcome === 'unknown' && call.isWrite && !isAny(failure, 'BUSY', 'INTERRUPTED')
   const message = [call.name, code, detail, size, MESSAGES[code][1]].filter((part) => part).join(': ')
-  return Object.assign(new Error(message), failure, {
+  return Object.assign(Error(message), failure, {
     name: 'DbError' as const,
     retryable: isAny(failure, 'TIMEOUT', 'NETWORK', 'UNAVAILABLE'),
     attempts,

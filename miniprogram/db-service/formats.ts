@@ -9,7 +9,7 @@ export const ENTRY_KEY = 'dbs:cache1:'
 export const EDITION_KEY = 'dbs:edition1:'
 /** Then an intent's id. Holds a `StoredToken`. */
 export const TOKEN_KEY = 'dbs:token1:'
-/** Then a function's id. Holds a pending token for as long as no other write to that function has followed it. */
+/** Then a function's id. Holds a token's hash for as long as no other write to that function has followed it. */
 export const LATEST_KEY = 'dbs:latest1:'
 /** Holds a `StoredPace` and a list of route ids, each with its `StoredRoute`. */
 export const PACE_KEY = 'dbs:pace1'
@@ -21,7 +21,7 @@ export interface StoredEntry {
   edition: string
 }
 
-export type StoredToken = [token: string, firstSentAt: number]
+export type StoredToken = [token: string, firstSentAt: number, lastSentAt: number]
 
 export type StoredRoute = [
   samples: number,

@@ -15,20 +15,21 @@ export function passGate({ gates }: Context, { ready, env }: Call, caller: Calle
   if (!ready || current === true) return proceed()
   const waiting = (current || new Set()).add(proceed)
 
+  const conclude = (passed: boolean) => gates.get(env) === waiting && gates.set(env, passed)
   function finish(failure?: Failure): void {
-    if (gates.get(env) === waiting) gates.set(env, !failure)
+    conclude(!failure)
     waiting.forEach((next) => next(failure))
   }
 
-  // A gate that hangs must not hold every later call.
   caller.waitOr(() => {
-    if (gates.get(env) === waiting) gates.set(env, false)
-    proceed(notApplied('TIMEOUT', 'ready hangs; calls in it need ready: false'))
+    // A gate that hangs must not hold every later call.
+    conclude(false)
+    proceed(notApplied('TIMEOUT', 'in ready, whose own calls need ready: false'))
   })
   if (!current) {
     // Open while `ready` starts, so that a call that it makes at once does not wait for itself.
     gates.set(env, true)
-    new Promise((resolve) => resolve(ready())).then(
+    ;(async () => await ready())().then(
       () => finish(),
       (cause) => finish(withOutcome(classify(cause), 'not-applied')),
     )

@@ -30,6 +30,8 @@ const LINK_GAP = 750
 /** When eager, a route over 2.4 times the typical is copied at once, and a typical one at about its usual time. */
 const EAGER_WAIT = 3.8
 const EAGER_SLOPE = 1.6
+/** A route needs one more rescue's worth of trouble, to be eager, for each further time that it takes this long. */
+const SLOW_ROUTE = 1200
 
 /** The time within which about 98 in 100 of a route's answers come. */
 export const usualTime = (pace: Pace, [samples, mean]: Route): number =>
@@ -40,14 +42,16 @@ export function hedgeDelay(pace: Pace, route: Route, copies: number, isWrite: bo
   const [trouble, credit] = pace
   const [samples, mean] = route
   const usual = usualTime(pace, route)
+  const median = Math.exp(mean)
   const typical = Math.exp(pace[TYPICAL])
   // Growing gaps make five copies cover a tunnel. Unless sends get lost here, an unknown route may just be slow.
-  if (copies) return samples || trouble > 1 ? Math.sqrt(LINK_GAP * usual) * (0.4 + 0.6 * copies) : usual * 2 ** copies
-  if (!samples || trouble <= 0 || isWrite) return usual
+  if (copies) return samples || trouble > 1 ? Math.sqrt(LINK_GAP * usual) * (0.4 + 0.6 * copies) : usual * 3 ** copies
+  // An early copy of a route that takes seconds is costly and saves little from a cold start, so it needs more evidence.
+  if (!samples || isWrite || trouble <= Math.max(0, median / SLOW_ROUTE - 1)) return usual
   // Debt comes from tunnels, into which an early copy is wasted.
   if (credit < 0) return Math.max(usual, Math.min(3, -credit) * typical)
   // A late copy of a slow route makes the longest waits, so the slower the route, the sooner its copy.
-  return clamp(EAGER_WAIT * typical - EAGER_SLOPE * Math.exp(mean), 0, usual)
+  return clamp(EAGER_WAIT * typical - EAGER_SLOPE * median, 0, usual)
 }
 
 /** Learns from an answer that took `ms`. One far above the usual counts as only a little above. */

@@ -64,7 +64,10 @@ export function createHost(): Host {
     watch(listener) {
       const isFirst = !listeners.size
       listeners.add(listener)
-      if (isFirst) quietly(() => (wx.onNetworkStatusChange(onChange), wx.onAppShow(onShow), ask(false)))
+      if (!isFirst) return
+      // Plugins have no app events.
+      quietly(() => (wx.onNetworkStatusChange(onChange), wx.onAppShow(onShow)))
+      quietly(() => ask(false))
     },
     unwatch(listener) {
       if (!listeners.delete(listener) || listeners.size) return

@@ -17,7 +17,7 @@ export function checkStatus<Response extends HttpResponse>(response: Response): 
   if (status[0] === '2') return response
   // Retry-After is a number of seconds or a date.
   const [, after] = Object.entries(header || {}).find(([name]) => /^retry-after$/i.test(name)) || []
-  const retryAfter = Number(after) * 1000 || Date.parse(after as string) - Date.now() || undefined
+  const retryAfter = (after as number) * 1000 || Date.parse(after as string) - Date.now() || undefined
   const [code] = BY_STATUS.find((rule) => rule[1].test(status))!
   // No status proves that a service did nothing.
   throw createError(unknown(code, `HTTP ${status}`, { errCode: statusCode, retryAfter, cause: response }))

@@ -1,4 +1,4 @@
-import { ROUNDS_TO_OPEN, demand, isCloudFailure, isLinkFailure, probeDelay } from './breaker'
+import { HASTE, ROUNDS_TO_OPEN, isCloudFailure, isLinkFailure, probeDelay } from './breaker'
 import { EARNED_PER_CALL, PRICE, budgetDelay, charge } from './budget'
 import type { Host } from './host'
 import { ASK, FIRST, HEDGE, RETRY, type Reason } from './schedule'
@@ -36,7 +36,7 @@ export function createLink(host: Host): Link {
     waitFor(reason, exempt) {
       const now = host.time()
       // The distance, so that a clock that was set back does not stop the probes.
-      if (isOpen() && reason !== ASK) return pause / demand(held.size, rounds) - Math.abs(now - probedAt)
+      if (isOpen() && reason !== ASK) return pause / (held.size ? HASTE : 1) - Math.abs(now - probedAt)
       return isCharged(reason, exempt) ? budgetDelay(pay(0), now, reason === HEDGE) : 0
     },
     depart(reason, exempt) {

@@ -34,7 +34,7 @@ export const CALL_RULES: Rules = merge(POLICY, {
   invalidates: (value) => Array.isArray(value) && value.every(isText),
   onState: isFunction,
   ready: (value) => value === false,
-  key: () => true,
+  key: Object,
   paging: (value) => (value as Loose).items && (value as Loose).next,
 } satisfies Rules)
 

@@ -2,6 +2,8 @@ import type { PageInstance } from './platform'
 import type { CancelToken, LoadState } from './types'
 import { merge } from './util'
 
+type Data = PageInstance['data']
+
 /** Changes one key's state, and adds `rows` to its `items`. Resolves once that has been sent. */
 export type Update = (key: string, changes: Partial<LoadState>, rows?: readonly unknown[]) => Promise<void>
 
@@ -12,17 +14,18 @@ export function createUpdate(page: PageInstance, leaving: CancelToken): Update {
 
   function flush(): void {
     const patch: Record<string, unknown> = {}
-    for (const [key, [changes, rows]] of pending) {
-      const current = page.data[key] as (LoadState & Record<string, unknown>) | undefined
+    pending.forEach(([changes, rows], key) => {
+      // A key can be a path, such as tabs[0].
+      const current = key
+        .match(/[^.[\]]+/g)!
+        .reduce((parent, step) => parent && (parent[step] as Data), page.data) as Partial<LoadState> & Data
       if (changes.items) changes.items = changes.items.concat(rows.splice(0))
-      if (current && current.status) {
-        // miniprogram-simulate passes a path's update on to a child only if the object is a new one.
-        page.data[key] = merge(current)
-        for (const [field, value] of Object.entries(changes))
-          if (JSON.stringify(value) !== JSON.stringify(current[field])) patch[`${key}.${field}`] = value
-        rows.forEach((row, index) => (patch[`${key}.items[${current.items!.length + index}]`] = row))
-      } else patch[key] = changes
-    }
+      // Whole, unless that would send a result again: miniprogram-simulate passes no path's update on to a child.
+      if (!current || !current.result) return void (patch[key] = merge(current, changes))
+      for (const [field, value] of Object.entries(changes))
+        if (JSON.stringify(value) !== JSON.stringify(current[field])) patch[`${key}.${field}`] = value
+      rows.forEach((row, index) => (patch[`${key}.items[${current.items!.length + index}]`] = row))
+    })
     pending.clear()
     if (!leaving.cancelled && Object.keys(patch).length) page.setData(patch)
   }

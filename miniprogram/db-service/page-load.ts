@@ -2,7 +2,7 @@ import type { Origin, Paint } from './call'
 import { createCancelToken } from './cancel'
 import type { Host } from './host'
 import type { CacheOptions, LoadState, Paging } from './types'
-import { safely } from './util'
+import { ignore, merge, safely } from './util'
 
 /** A read that one key of a page's data follows. None of its promises rejects. */
 export interface Load {
@@ -28,10 +28,11 @@ export function createLoad(
   let nextData: unknown
   /** When the first page was cached, if it came from the cache. */
   let firstCachedAt: number | undefined
+  let shownScope: string
   let hasContent: boolean
   let needsFirst: boolean
 
-  const onNetwork = (resumed: boolean) => resumed && void (needsFirst ? first(PAST_TTL) : further())
+  const onNetwork = (resumed: boolean): unknown => resumed && (needsFirst ? first(PAST_TTL) : further())
   const flushed = () => update({})
 
   function end(): void {
@@ -42,10 +43,15 @@ export function createLoad(
   function fetch(pageData: unknown, cacheLimits: CacheOptions | undefined, draw: Paint): Promise<void> {
     end()
     const leaving = (token = createCancelToken())
-    const paint: Paint = (state, error) => {
+    const paint: Paint = (state, error, scope) => {
       if (leaving.cancelled) return
+      // One account's rows are neither kept for another nor joined by another's.
+      if (shownScope !== (shownScope = scope) && hasContent) {
+        hasContent = false
+        return void first()
+      }
       isLoading = !error && state.status !== 'success'
-      draw(state, error)
+      draw(state, error, scope)
       // Nobody sees a rejection here, so the developer is told.
       if (error && !error.retryable) console.warn(error)
       if (needsFirst || state.status === 'error') host.watch(onNetwork)
@@ -55,7 +61,13 @@ export function createLoad(
 
   /** Takes a page's rows, and notes what follows it. */
   const turnPage = (result: unknown, pageData: unknown) =>
-    safely((page) => ((nextData = paging!.next(page, pageData)), paging!.items(page) as unknown[]), result) || []
+    safely(() => {
+      const rows = paging!.items(result) || []
+      // Throws unless it is a list.
+      rows.forEach(ignore)
+      nextData = paging!.next(result, merge(pageData))
+      return rows as unknown[]
+    }) || []
 
   function first(limits?: CacheOptions): Promise<void> {
     return fetch(data, limits, ({ status, result, attempt, message, cachedAt }, error) => {
@@ -72,8 +84,7 @@ export function createLoad(
         void update({ result: JSON.parse(rest || 'null'), cachedAt: cachedAt || null })
         if (paging) void update({ items, hasMore: !!nextData })
       }
-      if (paging) void update({ more: null })
-      void update({ status, attempt, message })
+      void update(merge({ status, attempt, message }, paging && { more: null }))
     })
   }
 

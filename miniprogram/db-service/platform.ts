@@ -33,12 +33,6 @@ export interface Marker {
   target?: unknown
 }
 
-/** How the SDK sends an ArrayBuffer. */
-export interface JsonBuffer {
-  type: 'Buffer'
-  data: number[]
-}
-
 /** A page or component, as its behavior sees it. */
 export interface PageInstance {
   data: Record<string, unknown>

@@ -58,7 +58,7 @@ export function createRoutes(host: Host, onLoaded: () => void): RouteOf {
       hedgeDelay(copies) {
         const delay = hedgeDelay(pace, known, copies, isWrite)
         // Once a later send has got through, an overdue one is lost and the link is back.
-        return heardAt > sentAt[sentAt.length - 1]! ? Math.min(delay, usual()) : delay
+        return known[0] && heardAt > sentAt[sentAt.length - 1]! ? Math.min(delay, usual()) : delay
       },
       depart() {
         const index = sentAt.push(host.time()) - 1

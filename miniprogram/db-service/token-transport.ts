@@ -1,10 +1,10 @@
 import type { Call } from './call'
 import type { Context } from './context'
-import { unwrap } from './envelopes'
+import { declaresFailure, unwrap } from './envelopes'
 import { unknown } from './errors'
 import { DEDUPES, type Route } from './routes'
 import { uniqueId } from './text'
-import { claim, inherits, release } from './tokens'
+import { claim, release } from './tokens'
 import { transmit, type Report, type Transport } from './transport'
 import { merge } from './util'
 import { FIELD, WIRE_VERSION, type Reply, type Ticket } from './wire'
@@ -12,14 +12,24 @@ import { FIELD, WIRE_VERSION, type Reply, type Ticket } from './wire'
 const ASK_AGAIN: Report = {}
 
 /** Sends under the intent's token, and reads the server half's replies. */
-export function createTokenTransport(context: Context, call: Call, route: Route, isWanted: () => unknown): Transport {
+export function createTokenTransport(
+  context: Context,
+  call: Call,
+  route: Route,
+  isInherited: unknown,
+  isWanted: () => unknown,
+): Transport {
   const id = uniqueId(context.host)
-  const isGenerated = call.idempotencyKey == null
-  const isInherited = isGenerated && inherits(context, call)
+  const { ownToken } = call
   let [token, isRecent] = claim(context, call)
 
   return async (attempt) => {
-    const ticket: Ticket = { v: WIRE_VERSION, token, call: id, resend: isInherited || attempt.attempt > 1 }
+    const ticket: Ticket = {
+      v: WIRE_VERSION,
+      token,
+      call: id,
+      resend: (!!isInherited && !ownToken) || attempt.attempt > 1,
+    }
     const report = await transmit(context.host, call, attempt, isWanted, merge(call.data, { [FIELD]: ticket }))
     const { answer } = report
     if (!answer) return report
@@ -44,9 +54,12 @@ export function createTokenTransport(context: Context, call: Call, route: Route,
     if (replay && replay.call !== id && !(replay.sameData && isRecent)) {
       // The receipt is an earlier call's, and this call is no plain retry of it.
       const [earlier, refusal] = fault ? [result, fault] : unwrap(call, result)
-      if (!refusal || refusal.outcome === 'applied')
-        return { isVerdict: true, fault: { code: 'CONFLICT', outcome: 'applied', result: earlier } }
-      if (isGenerated && (refusal.code === 'BUSINESS' || refusal.outcome === 'not-applied')) {
+      if (!refusal || refusal.outcome === 'applied') {
+        // Only the app's `unwrap` can tell whether an answer that looks like a refusal is one.
+        const outcome = declaresFailure(call, result) ? 'unknown' : 'applied'
+        return { isVerdict: true, fault: { code: 'CONFLICT', outcome, result: earlier } }
+      }
+      if (!ownToken && (refusal.code === 'BUSINESS' || refusal.outcome === 'not-applied')) {
         if (isWanted()) {
           release(context, call)
           ;[token, isRecent] = claim(context, call)

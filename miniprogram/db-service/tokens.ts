@@ -3,7 +3,7 @@ import type { Context } from './context'
 import { LATEST_KEY, TOKEN_KEY, type StoredToken } from './formats'
 import { hash, uniqueId } from './text'
 
-/** Far below the seven days for which the server keeps a receipt. */
+/** From a token's latest call. Far below the seven days for which the server keeps a receipt. */
 const KEEP = 24 * 3600_000
 /** After this, the same call is more likely a second purchase than a retry. */
 const RETRY_WINDOW = 10 * 60_000
@@ -16,33 +16,37 @@ export type Claim = [
 ]
 
 /** Where an intent's token is kept. An app's own key, and a token that no call may inherit, are not kept. */
-const keyOf = ({ lane, identity, lock, idempotencyKey }: Call) =>
-  lock !== false && idempotencyKey == null && TOKEN_KEY + hash(lane + (lock ? `#${lock}` : identity))
+const keyOf = ({ mode, lane, identity, lock, ownToken }: Call) =>
+  mode === 'token' && lock !== false && !ownToken && TOKEN_KEY + hash(lane + (lock ? `#${lock}` : identity))
 
 function pendingAt({ host, records }: Context, key: string | false): StoredToken | false {
-  const stored = key && (records.load(key) as StoredToken)
-  return !!stored && host.time() - stored[1] <= KEEP && stored
+  const stored = (key && records.load(key)) as StoredToken | false
+  return stored && host.time() - stored[2] <= KEEP && stored
 }
 
 /** Whether an earlier call may have run under this one's token. Nothing on a phone proves an app's own key unused. */
-export const inherits = (context: Context, call: Call): boolean =>
-  call.mode === 'token' && (call.idempotencyKey != null || !!pendingAt(context, keyOf(call)))
+export const inherits = (context: Context, call: Call): unknown => call.ownToken || pendingAt(context, keyOf(call))
+
+/** The same for a call that has no flight yet. `ready` might have signed it in as the owner of any pending token. */
+export const mayInherit = (context: Context, call: Call): unknown =>
+  inherits(context, call) || (call.mode === 'token' && call.ready && context.host.list(TOKEN_KEY)[0])
 
 /** Ends an intent: the same call will be a new purchase. */
 export function release(context: Context, call: Call): void {
-  const key = call.mode === 'token' && keyOf(call)
+  const key = keyOf(call)
   if (key) context.records.save(key)
 }
 
 /** Notes a write, and for a `'token'` write takes its intent's pending token or stores a new one. */
 export function claim(context: Context, call: Call): Claim {
   const { host, records } = context
-  const key = call.mode === 'token' && keyOf(call)
+  const key = keyOf(call)
   const latestKey = LATEST_KEY + hash(call.lane)
   const earlier = pendingAt(context, key)
-  const stored: StoredToken = earlier || [uniqueId(host), host.time()]
-  const [token, firstSentAt] = stored
-  const isLatest = !earlier || records.load(latestKey) === token
+  const now = host.time()
+  const [token, firstSentAt] = earlier || [uniqueId(host), now]
+  const stored: StoredToken = [token, firstSentAt, now]
+  const isLatest = !earlier || records.load(latestKey) === hash(token)
 
   if (!context.swept) host.list(TOKEN_KEY).forEach((old) => pendingAt(context, old) || records.save(old))
   context.swept = true
@@ -51,9 +55,6 @@ export function claim(context: Context, call: Call): Claim {
     context.answers.empty()
     records.save(key, stored)
   }
-  records.save(latestKey, key && isLatest && token)
-  return [
-    call.idempotencyKey == null ? token : String(call.idempotencyKey),
-    isLatest && Math.abs(host.time() - firstSentAt) <= RETRY_WINDOW,
-  ]
+  records.save(latestKey, key && isLatest && hash(token))
+  return [call.ownToken || token, isLatest && Math.abs(now - firstSentAt) <= RETRY_WINDOW]
 }

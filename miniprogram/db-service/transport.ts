@@ -33,7 +33,7 @@ export async function transmit(
   try {
     if (sent) return { answer: { result: await make!(attempt) } }
     if (make) data = capture(host, await make(attempt)).data
-    if (!cloud || !isWanted()) refuse('nothing was sent', cloud ? 'CANCELLED' : 'CONFIG')
+    if (!cloud || !isWanted()) refuse('not sent', cloud ? 'CANCELLED' : 'CONFIG')
     sent = cloud.callFunction(env ? { name, data, config: { env } } : { name, data })
     return { answer: Object(await sent) as Answer }
   } catch (cause) {

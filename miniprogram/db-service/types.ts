@@ -252,7 +252,7 @@ export type DbTask = <Raw, Result = Raw>(
 export interface Client {
   /** Calls a cloud function. It never throws synchronously. */
   dbRequest: DbRequest
-  /** Puts the same policy around any other promise. `run` is called for each attempt. */
+  /** Puts the same policy around any other promise. `run` is called for each attempt, and makes one write at most. */
   dbTask: DbTask
   /** Merges into the current settings. `undefined` restores a default. Throws `INVALID` for a bad setting. */
   configure: (config: Config) => void

@@ -22,8 +22,8 @@ useWorld()
 
 const TEA = { item: '茶' }
 const CHECKOUT = { ...TOKEN, lock: 'checkout' }
-const TOKEN_OF_TEA = 'dbs:token1:290141058_462389849'
-const TOKEN_OF_CHECKOUT = 'dbs:token1:1126008700_-1303511451'
+const TOKEN_OF_TEA = 'dbs:token1:1126008700_-1303511451'
+const TOKEN_OF_CHECKOUT = 'dbs:token1:290141058_462389849'
 const LATEST_ORDER = 'dbs:latest1:1422346505_1687529683'
 
 /** Fills storage before the client's first use. */
@@ -37,7 +37,7 @@ describe('version 1 opens', () => {
     [TOKEN_OF_TEA, TOKEN],
     [TOKEN_OF_CHECKOUT, CHECKOUT],
   ])('the pending token in %s, which no other write has followed', async (key, options) => {
-    launchWith({ [key]: ['stored', 1767225600000], [LATEST_ORDER]: 'stored' })
+    launchWith({ [key]: ['stored', 1767225600000, 1767225600000], [LATEST_ORDER]: '-879871994_-1028574563' })
     functions.order = () => reply({ status: 'done', result: 'first', replay: { call: 'earlier', sameData: true } })
     expect(await run('order', TEA, options)).toMatchObject({ result: 'first', replayed: true })
     expect(tokens()).toEqual(['stored'])
@@ -81,9 +81,9 @@ test('version 1 is what is written', async () => {
   await run('read', { city: '上海' }, FRESH)
   const [text, number] = [expect.any(String), expect.any(Number)]
   expect(Object.fromEntries([...phone.storage].map(([key, json]) => [key, JSON.parse(json)]))).toEqual({
-    [TOKEN_OF_TEA]: [tokens()[0], START],
-    [TOKEN_OF_CHECKOUT]: [tokens()[1], START],
-    [LATEST_ORDER]: tokens()[1],
+    [TOKEN_OF_TEA]: [tokens()[0], START, START],
+    [TOKEN_OF_CHECKOUT]: [tokens()[1], START, START],
+    [LATEST_ORDER]: expect.stringMatching(/^-?\d+_-?\d+$/),
     'dbs:edition1:': text,
     'dbs:edition1:read': text,
     'dbs:cache1:190886997_1375288509,171,1': expect.stringMatching(

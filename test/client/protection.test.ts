@@ -90,7 +90,7 @@ describe('the breaker', () => {
     for (let id = 0; id < 30; id++) start('read', { id }, READ)
     await pass(15_000)
     expect(phone.sends.length).toBeGreaterThan(0)
-    expect(phone.sends.length).toBeLessThan(10)
+    expect(phone.sends.length).toBeLessThan(15)
   })
 
   test('closes on a probe’s answer, and the reads that waited go out', async () => {

@@ -1,21 +1,31 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { build } from 'esbuild'
-import { shrink } from './shrink'
+import ts from 'typescript'
+import { shortEquality } from './equality'
 import { privateNames } from './private-names'
+import { shrink } from './shrink'
 
 const SOURCE = 'miniprogram/db-service'
 const OUTPUT = 'dist/miniprogram'
 
 /** One ES2017 CommonJS file, since 构建 npm copies it as it is and every byte counts against an app's 2 MB. */
 async function buildLibrary(): Promise<void> {
-  const entry = `${SOURCE}/index.ts`
+  const entry = resolve(SOURCE, 'index.ts')
+  const program = ts.createProgram([entry], {
+    target: ts.ScriptTarget.ES2017,
+    lib: ['lib.es2017.d.ts'],
+    types: ['miniprogram-api-typings'],
+    strict: true,
+  })
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
     write: false,
     format: 'esm',
     target: 'es2017',
-    mangleProps: new RegExp(`^(${privateNames(entry).join('|')})$`),
+    mangleProps: new RegExp(`^(${privateNames(program).join('|')})$`),
+    plugins: [shortEquality(program)],
   })
   const [, body, names] = /^([^]*)^export (\{[^}]*\});/m.exec(outputFiles[0]!.text)!
   // This is far smaller than esbuild's CommonJS helpers. The dead line is how esbuild names exports for Node's import.

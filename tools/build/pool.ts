@@ -5,8 +5,8 @@ import MagicString from 'magic-string'
 
 /** Built-ins that need no `this`. Fakes replace `Math.random` and `Date`, so those are looked up each time. */
 const BUILT_IN = /^((Object|JSON|Array|Math)\.(?!random)\w+|Object|String|Number|Map|Set)$/
-/** The bytes of a reference to a pooled value, and of its declaration besides the value. */
-const [REFERENCE, DECLARATION] = [2, 2]
+/** The mean bytes of a reference to a pooled value, and of its declaration besides the value. */
+const [REFERENCE, DECLARATION] = [1.5, 3]
 
 interface Use {
   value: string

@@ -7,13 +7,7 @@ const BOUNDARY = /\/(types|wire|formats|platform)\.ts$/
  * The property names that only the client's own code can see, which the minifier may therefore shorten: those that its
  * inner interfaces declare, and that it never uses on, or for, a type from the boundary or from outside.
  */
-export function privateNames(entry: string): string[] {
-  const program = ts.createProgram([entry], {
-    target: ts.ScriptTarget.ES2017,
-    lib: ['lib.es2017.d.ts'],
-    types: ['miniprogram-api-typings'],
-    strict: true,
-  })
+export function privateNames(program: ts.Program): string[] {
   const checker = program.getTypeChecker()
   const isOwn = (file: ts.SourceFile) => !file.isDeclarationFile
   const inner = new Set<string>()

@@ -2,7 +2,8 @@ import { play } from '../model/people'
 import { healthy, lossy, type Operation } from '../model/scenarios'
 import { atMost, type Goal, type Section, type Table } from '../report'
 
-const MOST_CALLS_A_SLOW_READ = 1.15
+/** The allowance of any read on a troubled link. A phone makes about nine slow reads, and its first is always copied. */
+const MOST_CALLS_A_SLOW_READ = 1.3
 /** How much longer the slowest reads may wait than with a function for each operation. */
 const MOST_EXTRA_WAIT = 1.1
 
