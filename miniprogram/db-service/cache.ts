@@ -97,6 +97,8 @@ export function createCache(host: Host, records: Records): Cache {
           if (!text || shelf !== slots) return
           const next: Slot = [id, byteLength(JSON.stringify(text)) + KEY_BYTES, latest + 1, flight]
           if (next[1] <= Math.min(MAX_ENTRY_BYTES, cacheBytes) && host.save(keyOf(next), text)) put(next)
+          // The entry that stays is now known to be out of date.
+          else if (slot) cache.expire([call.name])
           for (const oldest of shelf.values()) {
             if (total <= cacheBytes) break
             drop(oldest)

@@ -19,15 +19,15 @@ export const MESSAGES: Record<keyof Messages, [forUser: string, advice?: string]
   CIRCUIT_OPEN: [SERVICE_BUSY, TRY_LATER],
   QUOTA: [SERVICE_DOWN, 'Check the cloud plan'],
   CONFIG: [SERVICE_DOWN, 'Check wx.cloud.init, env and name'],
-  PERMISSION: ['没有操作权限', 'Check login and access rules'],
-  TOO_LARGE: ['内容过大', 'Send less, or use wx.cloud.CDN'],
+  PERMISSION: ['没有操作权限', 'Check login and rules'],
+  TOO_LARGE: ['内容过大', 'Send less, or use CDN'],
   INVALID: [WENT_WRONG],
   FUNCTION_ERROR: [WENT_WRONG, 'See its log'],
   UNKNOWN: [WENT_WRONG, 'See error.cause'],
   BUSINESS: ['暂时无法办理'],
   CONFLICT: ['之前的提交已成功', 'See error.result'],
   INTERRUPTED: ['处理中断，请确认结果后再试', 'Check its effect'],
-  BUSY: ['正在处理，请稍候', 'Wait for the call in flight'],
+  BUSY: ['正在处理，请稍候', 'Wait for the other call'],
   CANCELLED: ['已取消'],
 }
 

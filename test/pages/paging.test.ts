@@ -36,6 +36,27 @@ describe.each(KINDS)('a paged list in a %s', (kind) => {
     expect(asked()).toEqual(['a1', 'a2', 'a3'])
   })
 
+  test('starts again from the first page when the account has changed', async () => {
+    require('wx-db-service').configure({ account: 'bob' })
+    shelf.edition = 'b'
+    await scroll()
+    expect(page.data.list.items).toEqual(['a1b', 'a2b'])
+  })
+
+  test('can live under a key that is a path', async () => {
+    await page.instance.dbLoad('tabs[0].list', 'list', { tag: 'b' }, { paging })
+    await page.instance.dbLoadMore('tabs[0].list')
+    expect(page.data.tabs[0].list).toMatchObject({ status: 'success', items: ['b1', 'b2', 'b3', 'b4'] })
+  })
+
+  test('logs rows that are not a list, and the page goes on', async () => {
+    const logged = jest.spyOn(console, 'error').mockImplementation(() => {})
+    await page.instance.dbLoad('other', 'list', {}, { paging: { ...paging, items: (result) => result } })
+    await scroll()
+    expect(logged).toHaveBeenCalled()
+    expect(page.data.list.items).toHaveLength(4)
+  })
+
   test('asks again for a failed page, and appends it once', async () => {
     kit.phone.script({ error: -504002 })
     await scroll()

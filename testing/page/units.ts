@@ -48,7 +48,9 @@ function passOnPathUpdates(this: { data: Definition; setData: (update: Definitio
   const { setData } = this
   this.setData = (update, done) => {
     const roots = Object.keys(update).flatMap((path) => /^[^.[]+(?=[.[])/.exec(path) ?? [])
-    const copies = [...new Set(roots)].map((root) => [root, deepCopy(this.data[root])])
+    const copies = [...new Set(roots)]
+      .filter((root) => root in this.data)
+      .map((root) => [root, deepCopy(this.data[root])])
     setData({ ...(Object.fromEntries(copies) as Definition), ...update }, done)
   }
 }

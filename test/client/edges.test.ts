@@ -1,0 +1,137 @@
+import { deduped } from './scripted-server'
+import { CACHE, CRASH, FRESH, HOUR, MINUTE, READ, TOKEN } from './world'
+import { always, clock, db, ending, functions, orders, pass, phone, relaunch } from './world'
+import { run, runTask, runUnder, sleep, start, tokens, useWorld } from './world'
+
+useWorld()
+
+const CHECKOUT = { ...TOKEN, lock: 'checkout' }
+/** The function runs, and the call ends without its answer. */
+const UNHEARD = { ...CRASH, ran: true }
+const failure = (text, errCode = -1) => ({ errCode, errMsg: `cloud.callFunction:fail ${text}` })
+
+describe('a pending token', () => {
+  test('is kept for 24 hours from its latest call', async () => {
+    await runUnder(CRASH, 'order', {}, CHECKOUT)
+    await pass(24 * HOUR - MINUTE)
+    await runUnder(UNHEARD, 'order', {}, CHECKOUT)
+    await pass(2 * MINUTE)
+    expect(await run('order', {}, CHECKOUT)).toMatchObject({ code: 'CONFLICT', outcome: 'applied' })
+    expect(orders).toHaveLength(1)
+  })
+
+  test('holds for the launch when storage takes it and cannot give it back', async () => {
+    phone.wx.getStorageSync = () => ''
+    await runUnder(UNHEARD, 'order', {}, TOKEN)
+    expect(await run('order', {}, TOKEN)).toMatchObject({ replayed: true })
+    expect(orders).toHaveLength(1)
+  })
+
+  test('leaves no copy in storage once it is answered', async () => {
+    await run('order', {}, TOKEN)
+    expect([...phone.storage.values()].join()).not.toContain(tokens()[0])
+  })
+})
+
+describe('the outcome is unknown', () => {
+  test('when an unheard answer looks like a refusal, and no unwrap can judge it', async () => {
+    functions.order = deduped(() => ({ status: 'done', result: { success: false } }))
+    await runUnder(UNHEARD, 'order', { count: 9 }, CHECKOUT)
+    expect(await run('order', { count: 1 }, CHECKOUT)).toMatchObject({
+      code: 'CONFLICT',
+      outcome: 'unknown',
+      result: { success: false },
+      userMessage: '结果尚未确认，请稍后查看',
+    })
+  })
+
+  test('when ready fails before it has said whose pending token this may be', async () => {
+    db.configure({ account: 'ann' })
+    await runUnder(UNHEARD, 'order', {}, TOKEN)
+    relaunch()
+    db.configure({ ready: () => Promise.reject(failure('timeout')) })
+    expect(await run('order', {}, TOKEN)).toMatchObject({ code: 'TIMEOUT', outcome: 'unknown', attempts: 0 })
+  })
+
+  test.each(['save', 'order'])('when %s holds the lock of an intent whose earlier call ran', async (holder) => {
+    await runUnder(UNHEARD, 'order', { count: 1 }, CHECKOUT)
+    always({ delay: 100 })
+    const holding = start(holder, { count: 2 }, { lock: 'checkout', idempotent: holder === 'order' && 'token' })
+    expect(await run('order', { count: 1 }, CHECKOUT)).toMatchObject({ code: 'BUSY', outcome: 'unknown' })
+    await ending(holding)
+  })
+})
+
+test('a write that is tapped again after its account has returned is sent again', async () => {
+  db.configure({ account: 'ann' })
+  phone.script('lose-reply')
+  const first = start('order', {}, TOKEN)
+  await pass(100)
+  db.configure({ account: 'bob' })
+  db.configure({ account: 'ann' })
+  expect(await run('order', {}, TOKEN)).toMatchObject({ result: { order: 1 } })
+  await ending(first)
+  expect(orders).toHaveLength(1)
+})
+
+test('a call that was suspended while it waited for ready has its whole deadline afterwards', async () => {
+  db.configure({ ready: () => sleep(5 * MINUTE + 100) })
+  always({ delay: 3000 })
+  const call = start('save', {})
+  phone.hide()
+  await pass(5 * MINUTE)
+  phone.show()
+  expect(await ending(call)).toMatchObject({ result: { saved: 1 } })
+})
+
+test('an app’s own error that is named DbError is not taken for ours', async () => {
+  const own = Object.assign(new Error('own'), { name: 'DbError', code: 'E_OWN' })
+  expect(await runTask('query', () => Promise.reject(own))).toMatchObject({ code: 'UNKNOWN', cause: own })
+})
+
+test('a task does not inherit the envelope of the functions', async () => {
+  db.configure({ unwrap: db.envelopes.success })
+  expect(await runTask('upload', () => ({ fileID: 'f' }))).toMatchObject({ result: { fileID: 'f' } })
+})
+
+test.each([
+  ['a full request queue', { errMsg: 'request:fail exceed max task count' }, 'NETWORK'],
+  [
+    'a crash that quotes throttling',
+    failure('callFunction:fail cloud function service error code -501004, error message busy', -504002),
+    'FUNCTION_ERROR',
+  ],
+])('%s does not make a plain write repeat', async (_what, error, code) => {
+  const task = jest.fn(() => Promise.reject(error))
+  expect(await runTask('write', task)).toMatchObject({ code, outcome: 'unknown' })
+  expect(task).toHaveBeenCalledTimes(1)
+})
+
+describe('the cache', () => {
+  test('may be cleared from inside unwrap', async () => {
+    const unwrap = (result) => (db.clearCache(), result)
+    expect(await run('read', {}, { ...CACHE, unwrap })).toMatchObject({ result: { run: 1 } })
+    expect(await runUnder(CRASH, 'read', {}, CACHE)).toMatchObject({ code: 'FUNCTION_ERROR' })
+  })
+
+  test('keeps an entry only as a fallback once a newer answer was too large to store', async () => {
+    await run('read', {}, FRESH)
+    functions.read = () => 'x'.repeat(300_000)
+    await run('read', {}, CACHE)
+    expect(await runUnder(CRASH, 'read', {}, FRESH)).toMatchObject({ stale: true, result: { run: 1 } })
+  })
+
+  test('answers at once when offline in a plugin, which has no app events', async () => {
+    await run('read', {}, CACHE)
+    phone.wx.onAppShow = undefined
+    phone.setOnline(false)
+    const askedAt = clock.now
+    expect(await run('read', {}, CACHE)).toMatchObject({ stale: true })
+    expect(clock.now - askedAt).toBeLessThan(100)
+  })
+})
+
+test('a function that exceeds its own time limit does not open the breaker for others', async () => {
+  await runUnder({ error: -504003 }, 'read', {}, READ)
+  expect(await run('save', {})).toMatchObject({ result: { saved: 1 } })
+})
