@@ -1,0 +1,49 @@
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { createLocalCloud, createPhone, mountPage } from 'wx-db-service/testing'
+import { codeBlocks } from '../support/markdown'
+
+const filesOf = (readme) =>
+  Object.fromEntries(codeBlocks(readme).flatMap(({ label, text }) => (label ? [[label, text]] : [])))
+const root = mkdtempSync(join(tmpdir(), 'readme-'))
+let cloud
+
+afterAll(async () => {
+  await cloud?.close()
+  rmSync(root, { recursive: true })
+})
+
+test('both READMEs show the same code', () => {
+  expect(filesOf('README.zh-CN.md')).toEqual(filesOf('README.md'))
+})
+
+test('the README’s page and function place one order through a lost reply and a double tap, then sell out', async () => {
+  const files = {
+    ...filesOf('README.md'),
+    'miniprogram/app.json': '{}',
+    'cloudfunctions/getHomeData/index.js': 'exports.main = ({ city }) => ({ title: `${city}店` })',
+  }
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, file)), { recursive: true })
+    writeFileSync(join(root, file), text)
+  }
+  mkdirSync(join(root, 'node_modules'))
+  symlinkSync(resolve('.'), join(root, 'node_modules/wx-db-service'))
+
+  const collections = { goods: [{ _id: 'coffee', stock: 1 }], orders: [] }
+  cloud = await createLocalCloud({ functionsRoot: join(root, 'cloudfunctions'), collections })
+  const phone = createPhone(cloud).install()
+  const page = await mountPage(join(root, 'miniprogram/pages/shop/index'))
+  await page.waitFor('上海店')
+
+  phone.script({ ran: true, error: -501002 })
+  await page.tap('购买')
+  await page.tap('购买')
+  await page.waitFor(() => phone.screen.toast === '下单成功')
+  await page.tap('购买')
+  await page.waitFor(() => phone.screen.toast === '已售罄')
+  expect(await cloud.read('orders')).toHaveLength(1)
+  await page.unload()
+  phone.close()
+})
