@@ -5,8 +5,16 @@ import type { Context } from './context'
 import { notApplied, unknown } from './errors'
 import { inherits } from './tokens'
 
-/** A flight as others find it: what makes a call identical to it, the cache's generation when it began, and its lane unless it inherited a token. */
-export type Listing = [flight: Flight, identity: string | false | undefined, generation: number, newIn: string | false]
+/** A flight as other calls find it. */
+export type Listing = [
+  flight: Flight,
+  /** What makes a call identical to it. */
+  identity: string | false | undefined,
+  /** The cache's generation when it began. */
+  generation: number,
+  /** Its lane, unless it inherited a token. */
+  newIn: string | false,
+]
 
 /** Puts a caller on an identical flight in the air, or on a new one, unless a lock or an order of writes forbids it. */
 export function findFlight(context: Context, call: Call, caller: Caller): void {

@@ -10,14 +10,26 @@ const CREDIT = 1
 const SPREAD = 2
 const TYPICAL = 3
 
-/** One rescue turns a new phone eager, and about 15 calm calls turn it back. */
+/** One rescue turns a new phone eager, and about 15 calm calls turn it back. It starts on a typical 400 ms link. */
 export const createPace = (): Pace => [-0.45, 5, 0.22, 6]
+
 const TROUBLE_PER_RESCUE = 1
 /** A send that is never answered is far stronger evidence than a slow one, which any cold start makes. */
 const TROUBLE_PER_LOSS = 2
 const CALM_PER_CALL = 0.037
+/** These bound how long a calm past delays eagerness, and how long eagerness outlasts its cause. */
+const LEAST_TROUBLE = -1.3
+const MOST_TROUBLE = 4.5
+/** A copy that wins within this many times a route's median only had better luck. */
+const STALLED = 1.7
 /** With the price in `addCall`, this keeps extra sends under 0.3 a call. */
 const CREDIT_PER_CALL = 0.33
+const MOST_CREDIT = 8
+
+/** How many answers each figure remembers: steadiness against following a change. */
+const ROUTE_MEMORY = 16
+const TYPICAL_MEMORY = 25
+const SPREAD_MEMORY = 50
 
 /** The wait for a route that has never answered: a wasted copy on its first call against a long first wait. */
 const UNKNOWN_ROUTE = 950
@@ -59,21 +71,25 @@ export function addSample(pace: Pace, route: Route, ms: number): void {
   let error = Math.log(ms + 1) - route[1]
   if (route[0]++) {
     const limit = 3 * pace[SPREAD]
-    pace[SPREAD] += (clamp(Math.abs(error), 0.1, limit) - pace[SPREAD]) / 50
+    pace[SPREAD] += (clamp(Math.abs(error), 0.1, limit) - pace[SPREAD]) / SPREAD_MEMORY
     error = Math.min(error, limit)
   }
-  route[1] += error / Math.min(route[0], 16)
-  pace[TYPICAL] += (route[1] - pace[TYPICAL]) / 25
+  route[1] += error / Math.min(route[0], ROUTE_MEMORY)
+  pace[TYPICAL] += (route[1] - pace[TYPICAL]) / TYPICAL_MEMORY
 }
 
 /** Whether a copy that won after `waited` beat a stalled send, and not just an unlucky one. */
-export const isRescue = (route: Route, waited: number): boolean => waited > 1.7 * Math.exp(route[1])
+export const isRescue = (route: Route, waited: number): boolean => waited > STALLED * Math.exp(route[1])
 
 /** Learns from an answered call. A rescued send counts as lost, until `addLateAnswer` says otherwise. */
 export function addCall(pace: Pace, rescued: unknown, extraSends: number): void {
-  pace[TROUBLE] = clamp(pace[TROUBLE] + (rescued ? TROUBLE_PER_RESCUE + TROUBLE_PER_LOSS : -CALM_PER_CALL), -1.3, 4.5)
+  pace[TROUBLE] = clamp(
+    pace[TROUBLE] + (rescued ? TROUBLE_PER_RESCUE + TROUBLE_PER_LOSS : -CALM_PER_CALL),
+    LEAST_TROUBLE,
+    MOST_TROUBLE,
+  )
   // Squared, since a call that needs several copies shows tunnels, which need the credit.
-  pace[CREDIT] = clamp(pace[CREDIT] + CREDIT_PER_CALL - extraSends ** 2, -8, 8)
+  pace[CREDIT] = clamp(pace[CREDIT] + CREDIT_PER_CALL - extraSends ** 2, -MOST_CREDIT, MOST_CREDIT)
 }
 
 export const addLateAnswer = (pace: Pace): number => (pace[TROUBLE] -= TROUBLE_PER_LOSS)
