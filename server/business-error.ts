@@ -6,7 +6,7 @@ export class BusinessError extends Error {
   /** Reaches the client as `businessCode`. */
   readonly code: string | number
 
-  constructor(code: string | number, message = '操作未能完成') {
+  constructor(code: string | number, message = String(code)) {
     super(message)
     this.code = code
     Object.defineProperty(this, BRAND, { value: true })

@@ -23,6 +23,8 @@ export async function transact(database: Database, work: Work, receipt?: Receipt
       if (!receipt) return verdict
       transaction = await start()
     }
+    // A write through an outer `db` looks right until a resend repeats it.
+    if (receipt && verdict.status === 'done' && !guard.wrote) console.warn('exactlyOnce: no write used the db it gave')
     await receipt?.addTo(transaction, verdict)
     await own('confirm the commit', transaction.commit())
     return verdict

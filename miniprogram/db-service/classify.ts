@@ -1,4 +1,4 @@
-import { isDbError, unknown, type Failure } from './errors'
+import { isDbError, unknown, withOutcome, type Failure } from './errors'
 import type { PlatformError } from './platform'
 import type { ErrorCode } from './types'
 
@@ -53,3 +53,6 @@ export function classify(cause: unknown): Failure {
   const neverRan = pattern && !mayHaveRun && (code === 'TOO_LARGE' || !/retry|poll/.test(trace!))
   return unknown(code, detail, { outcome: neverRan ? 'not-applied' : 'unknown', errCode, cause })
 }
+
+/** For what was thrown before anything was sent. */
+export const unsent = (cause: unknown): Failure => withOutcome(classify(cause), 'not-applied')

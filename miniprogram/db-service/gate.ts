@@ -1,8 +1,8 @@
 import type { Call } from './call'
 import type { Caller } from './caller'
-import { classify } from './classify'
+import { unsent } from './classify'
 import type { Context } from './context'
-import { notApplied, withOutcome, type Failure } from './errors'
+import { notApplied, type Failure } from './errors'
 
 type Proceed = (failure?: Failure) => void
 
@@ -31,7 +31,7 @@ export function passGate({ gates }: Context, { ready, env }: Call, caller: Calle
     gates.set(env, true)
     ;(async () => await ready())().then(
       () => finish(),
-      (cause) => finish(withOutcome(classify(cause), 'not-applied')),
+      (cause) => finish(unsent(cause)),
     )
     gates.set(env, waiting)
   }

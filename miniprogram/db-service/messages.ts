@@ -18,7 +18,7 @@ export const MESSAGES: Record<keyof Messages, [forUser: string, advice?: string]
   UNAVAILABLE: [SERVICE_BUSY, TRY_LATER],
   CIRCUIT_OPEN: [SERVICE_BUSY, TRY_LATER],
   QUOTA: [SERVICE_DOWN, 'Check the cloud plan'],
-  CONFIG: [SERVICE_DOWN, 'Check wx.cloud.init, env and name'],
+  CONFIG: [SERVICE_DOWN, 'Check the set-up'],
   PERMISSION: ['没有操作权限', 'Check login and rules'],
   TOO_LARGE: ['内容过大', 'Send less, or use CDN'],
   INVALID: [WENT_WRONG],

@@ -51,7 +51,7 @@ export const CONFIG_RULES: Rules = merge(POLICY, {
 export function check<Target extends object>(options: unknown, rules: Rules, target = {} as Target): Target {
   if (options != null && !isObject(options)) refuse('options must be an object')
   for (const [name, value] of Object.entries(options || {})) {
-    if (!rules[name]) refuse(`${name} is not an option here`)
+    if (!rules[name]) refuse(`${name} is not one of ${Object.keys(rules).join()}`)
     if (value == null) continue
     if (!rules[name](value)) refuse(`${name} has a bad value`)
     ;(target as Record<string, unknown>)[name] = value

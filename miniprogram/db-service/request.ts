@@ -1,5 +1,6 @@
 import { bind, prepare, type Call, type Origin } from './call'
 import { createCaller } from './caller'
+import { unsent } from './classify'
 import type { Context } from './context'
 import { isAny, type Failure } from './errors'
 import { findFlight } from './flights'
@@ -28,10 +29,10 @@ export function request(
   let resolve!: (response: DbResponse) => void
   let reject!: (error: DbError) => void
   const promise = new Promise<DbResponse>((...settlers) => ([resolve, reject] = settlers))
-  let invalid: unknown
+  let invalid: Failure | undefined
   quietly(
     () => prepare(host, call, input, options),
-    (error) => (invalid = error),
+    (error) => (invalid = unsent(error)),
   )
   bind(host, call, context.settings)
   call.isShown = call.onState || call.paint || call.loading
@@ -40,7 +41,7 @@ export function request(
     if (call.leaving && error.code === 'CANCELLED') promise.catch(ignore)
     reject(error)
   })
-  if (invalid) caller.reject(invalid as Failure)
+  if (invalid) caller.reject(invalid)
   if (!caller.isSettled)
     passGate(context, call, caller, (notReady) => {
       if (caller.isSettled) return

@@ -1,7 +1,10 @@
 import type { Host } from './host'
 
-/** The size in UTF-8, or a little more: every character beyond ASCII counts as three bytes, as Chinese does. */
-export const byteLength = (text: string): number => text.length + 2 * text.replace(/[ -~]+/g, '').length
+/**
+ * The size in UTF-8, or a little more: every character beyond ASCII counts as three bytes, as Chinese does. An
+ * unbounded run of megabytes can overflow the engine's stack.
+ */
+export const byteLength = (text: string): number => text.length + 2 * text.replace(/[ -~]{1,999}/g, '').length
 
 /** An id of about 63 bits, for a storage key. Stored keys depend on it, so it must never change. */
 export function hash(text: string): string {

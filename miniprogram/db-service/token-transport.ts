@@ -38,7 +38,7 @@ export function createTokenTransport(
     route.known[DEDUPES] = reply[FIELD] === WIRE_VERSION
     if (!route.known[DEDUPES])
       return {
-        fault: unknown('CONFIG', 'wrap it in exactlyOnce or atMostOnce', {
+        fault: unknown('CONFIG', 'the reply is not from exactlyOnce or atMostOnce', {
           result: answer.result,
         }),
       }

@@ -1,7 +1,7 @@
 import type { Call } from './call'
-import { classify } from './classify'
+import { classify, unsent } from './classify'
 import { capture } from './data'
-import { refuse, withOutcome, type Failure } from './errors'
+import { refuse, type Failure } from './errors'
 import type { Host } from './host'
 import type { CallResult } from './platform'
 import type { Attempt } from './types'
@@ -33,10 +33,10 @@ export async function transmit(
   try {
     if (sent) return { answer: { result: await make!(attempt) } }
     if (make) data = capture(host, await make(attempt)).data
-    if (!cloud || !isWanted()) refuse('not sent', cloud ? 'CANCELLED' : 'CONFIG')
+    if (!cloud || !isWanted()) refuse(cloud ? '' : 'no wx.cloud.init', cloud ? 'CANCELLED' : 'CONFIG')
     sent = cloud.callFunction(env ? { name, data, config: { env } } : { name, data })
     return { answer: Object(await sent) as Answer }
   } catch (cause) {
-    return { fault: sent ? classify(cause) : withOutcome(classify(cause), 'not-applied') }
+    return { fault: (sent ? classify : unsent)(cause) }
   }
 }

@@ -135,3 +135,14 @@ test('a function that exceeds its own time limit does not open the breaker for o
   await runUnder({ error: -504003 }, 'read', {}, READ)
   expect(await run('save', {})).toMatchObject({ result: { saved: 1 } })
 })
+
+test('options that throw when read reject the call, unsent', async () => {
+  const cause = new Error('getter')
+  const options = {
+    get lock() {
+      throw cause
+    },
+  }
+  expect(await run('save', {}, options)).toMatchObject({ code: 'UNKNOWN', outcome: 'not-applied', cause })
+  expect(phone.sends).toEqual([])
+})

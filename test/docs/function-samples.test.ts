@@ -55,6 +55,24 @@ describe('the migrated app', () => {
     expect(await cloud.read('codes')).toHaveLength(1)
   })
 
+  test('cancels an order once, and only for its owner', async () => {
+    const { orderId: id } = (await api('createOrder', { item: 'cake' })).result
+    const asStranger = cloud.callFunction({ name: 'api', data: { action: 'cancelOrder', id } }, { openid: 'stranger' })
+    await expect(asStranger).rejects.toMatchObject({ errMsg: expect.stringContaining('订单无法取消') })
+    phone.script(UNHEARD)
+    expect(await api('cancelOrder', { id })).toMatchObject({ replayed: true })
+    await expect(api('cancelOrder', { id })).rejects.toMatchObject({ businessCode: 'NOT_OPEN' })
+  })
+
+  test('warns of a handler that writes nothing through its db', async () => {
+    const warnings = () => cloud.logs.filter((line) => JSON.stringify(line).includes('no write used')).length
+    await api('createOrder', { item: 'cake' })
+    expect(warnings()).toBe(0)
+    const ticket = { v: 1, token: 'idle', call: 'idle', resend: false }
+    await cloud.callFunction({ name: 'wire', data: { item: 'tea', __dbs: ticket } })
+    expect(warnings()).toBe(1)
+  })
+
   test('tells the user why an order was refused', async () => {
     const refusal = { businessCode: 'SOLD_OUT', outcome: 'not-applied', userMessage: '已售罄' }
     await expect(api('createOrder', { item: 'pie' })).rejects.toMatchObject(refusal)

@@ -67,3 +67,11 @@ test('WXS files run, and an update by path reaches a child', async () => {
   expect(page.text()).toBe('¥2/1970')
   expect(page.updates).toEqual([{ 'cart.items[0].fen': 200 }])
 })
+
+test('closing a phone closes the pages that are still mounted on it', async () => {
+  const own = createPhone(inlineCloud({})).install()
+  const page = await mountPage('test/pages/fixtures/page')
+  const leaving = page.instance.dbCancelToken()
+  own.close()
+  expect(leaving.cancelled).toBe(true)
+})

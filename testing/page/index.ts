@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 // Jest's fake timers leave these alone.
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
+import { openPagesOf } from '../phone/open-pages'
 import { componentRuntime } from './runtime'
 import { launchApp, register, rootOf } from './units'
 
@@ -100,6 +101,9 @@ export async function mountPage(path: string, options: MountOptions = {}): Promi
     await nextTurn()
   }
 
+  const openPages = openPagesOf(wx)
+  const detach = () => void (openPages.delete(detach) && page.detach())
+  openPages.add(detach)
   page.attach(document.createElement('div'))
   instance.onLoad?.(options.query ?? {})
   await lifecycle('onShow', 'show')
@@ -126,7 +130,7 @@ export async function mountPage(path: string, options: MountOptions = {}): Promi
     show: () => lifecycle('onShow', 'show'),
     async unload() {
       instance.onUnload?.()
-      page.detach()
+      detach()
       await nextTurn()
     },
     async waitFor(expected, timeout = 10_000) {

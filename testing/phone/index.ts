@@ -1,6 +1,7 @@
 import { createCloudApi } from './cloud-api'
 import { createEvents } from './events'
 import { createLink, detailsOf } from './link'
+import { openPagesOf } from './open-pages'
 import type { Phone, PhoneOptions } from './phone'
 import { createProcess } from './process'
 import { createRoundTrips } from './round-trips'
@@ -105,6 +106,8 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
     },
 
     close() {
+      // A page's components keep their timers on the test's own clock.
+      for (const detach of openPagesOf(phone.wx)) detach()
       phone.relaunch()
       app.emptyNetwork()
     },

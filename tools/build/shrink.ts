@@ -6,12 +6,19 @@ import { poolConstants } from './pool'
 /** A function that is used once stays a function: inlined, it would be made anew on every call. */
 const COMPRESS = { passes: 3, pure_getters: true, reduce_funcs: false }
 
+/** An error's report quotes the line that it came from. */
+const LINE = 400
+
 async function terse(code: string, compress: CompressOptions | false): Promise<string> {
-  return (await minify(code, { ecma: 2017, module: true, compress })).code!
+  return (await minify(code, { ecma: 2017, module: true, compress, format: { max_line_len: LINE } })).code!
 }
 
+/** `unsafe` only assumes that built-ins such as `String` have not been replaced. */
 function uglify(code: string): string {
-  const output = UglifyJS.minify(code, { module: true, compress: { ...COMPRESS, keep_fargs: false, hoist_funs: true } })
+  const output = UglifyJS.minify(code, {
+    module: true,
+    compress: { ...COMPRESS, keep_fargs: false, hoist_funs: true, unsafe: true },
+  })
   if (output.error) throw output.error
   return output.code
 }
