@@ -30,11 +30,11 @@ export function createAlarm(host: Host, ring: () => void, givenBack = GRACE): Al
     return passed
   }
 
+  /** `time` follows from a reading that has just been taken. */
   function ringAt(time = NEVER): void {
     clear()
-    due = NEVER
     if (time < NEVER)
-      clear = host.after(Math.ceil(time - elapsed()), () => {
+      clear = host.after(Math.ceil(time - passed), () => {
         // The timer is believed, even if the clock was set back meanwhile.
         readAt = Math.min(readAt, host.time() - Math.ceil(time - passed))
         if (elapsed() < time) ringAt(time)

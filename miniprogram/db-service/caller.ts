@@ -97,11 +97,12 @@ export function createCaller(
       if (isFresh) settle('success')
     },
     enter(found) {
+      const timeLeft = call.deadline - elapsed()
       flight = found
       shared = found.boarded.length > 0
       if (shared) caller.waitOr(() => rejectHere(unknown('TIMEOUT')))
       else ringAt()
-      found.board(caller, call, call.deadline - elapsed())
+      found.board(caller, call, timeLeft)
     },
     progress() {
       const obstacle = flight && flight.obstacle

@@ -34,10 +34,9 @@ export function createLink(host: Host): Link {
     held,
     isOpen,
     waitFor(reason, exempt) {
-      const now = host.time()
       // The distance, so that a clock that was set back does not stop the probes.
-      if (isOpen() && reason !== ASK) return pause / (held.size ? HASTE : 1) - Math.abs(now - probedAt)
-      return isCharged(reason, exempt) ? budgetDelay(pay(0), now, reason === HEDGE) : 0
+      if (isOpen() && reason !== ASK) return pause / (held.size ? HASTE : 1) - Math.abs(host.time() - probedAt)
+      return isCharged(reason, exempt) ? budgetDelay(pay(0), host.time(), reason === HEDGE) : 0
     },
     depart(reason, exempt) {
       const round = rounds

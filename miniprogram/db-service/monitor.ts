@@ -29,6 +29,7 @@ export function createMonitor(settings: Config): Monitor {
   return {
     tally,
     emit: (type, name, attempt, elapsed, failure, delay) =>
+      settings.onEvent &&
       safely(settings.onEvent, { type, name, attempt, delay, code: failure && failure.code, elapsed }),
     count(name, waited, failure) {
       const own = tally(name)

@@ -146,3 +146,13 @@ test('options that throw when read reject the call, unsent', async () => {
   expect(await run('save', {}, options)).toMatchObject({ code: 'UNKNOWN', outcome: 'not-applied', cause })
   expect(phone.sends).toEqual([])
 })
+
+test('a caller who joins a flight after waiting for ready keeps its own deadline', async () => {
+  db.configure({ ready: () => sleep(2000) })
+  always('lose-request')
+  const first = start('read', {}, READ)
+  const joiner = start('read', {}, { ...READ, deadline: 3000 })
+  expect(await ending(joiner)).toMatchObject({ code: 'TIMEOUT' })
+  expect(joiner.took).toBe(3000)
+  await ending(first)
+})

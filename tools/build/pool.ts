@@ -8,6 +8,9 @@ const BUILT_IN = /^((Object|JSON|Array|Math)\.(?!random)\w+|Object|String|Number
 /** The mean bytes of a reference to a pooled value, and of its declaration besides the value. */
 const [REFERENCE, DECLARATION] = [1.5, 3]
 
+/** An object is slower to make with a computed key, which is only worth it for a long one. */
+const SHORTEST_COMPUTED_KEY = 5
+
 interface Use {
   value: string
   start: number
@@ -22,10 +25,11 @@ function findUses(code: string): Use[] {
   const add = (node: AnyNode) => uses.push({ value: source(node), start: node.start, end: node.end, isKey: false })
   const addKey = (node: AnyNode, start: number) =>
     uses.push({ value: `"${source(node)}"`, start, end: node.end, isKey: true })
-  function addKeys({ properties }: ObjectExpression | ObjectPattern): void {
+  function addKeys({ type, properties }: ObjectExpression | ObjectPattern): void {
+    const shortest = type === 'ObjectExpression' ? SHORTEST_COMPUTED_KEY : 0
     for (const node of properties)
       if (node.type === 'Property' && !node.computed && !node.shorthand && node.key.type === 'Identifier')
-        addKey(node.key, node.key.start)
+        if (node.key.name.length >= shortest) addKey(node.key, node.key.start)
   }
 
   ancestor(parse(code, { ecmaVersion: 2017 }), {
