@@ -15,7 +15,7 @@ beforeAll(() => {
   equipped = join(folder, 'equipped')
   mkdirSync(equipped)
   // The manual's own command, so these are the versions that a new user gets.
-  npmInstall(equipped, '--ignore-scripts', ...samplesOf('docs/testing.md', 'sh')[0].split(' ').slice(2))
+  npmInstall(equipped, '--ignore-scripts', ...samplesOf('docs/testing.md', 'sh')[0].split('.tgz ')[1].split(' '))
 }, 10 * MINUTES)
 
 afterAll(() => rmSync(folder, { recursive: true }))
