@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { createLocalCloud } from 'wx-db-service/testing'
+import { writeFiles } from '../support/files'
 
 export const functionsRoot = join(__dirname, 'functions')
 
@@ -26,10 +27,7 @@ export async function start(options = {}) {
 export function writeFolder(files: Record<string, string>) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'local-cloud-')))
   cleanups.push(() => rmSync(root, { recursive: true }))
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true })
-    writeFileSync(join(root, path), text)
-  }
+  writeFiles(root, files)
   return root
 }
 

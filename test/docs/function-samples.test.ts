@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { createLocalCloud, createPhone, createRealm } from 'wx-db-service/testing'
+import { writeFiles } from '../support/files'
 import { loadSample, sample } from './manual'
 
 /** The manual's function, and what it leaves to the reader. */
@@ -21,10 +22,7 @@ const functionsRoot = mkdtempSync(join(tmpdir(), 'manual-'))
 let cloud, phone, api
 
 beforeAll(async () => {
-  for (const [file, text] of Object.entries(FILES)) {
-    mkdirSync(dirname(join(functionsRoot, file)), { recursive: true })
-    writeFileSync(join(functionsRoot, file), text)
-  }
+  writeFiles(functionsRoot, FILES)
   const goods = Object.entries({ tea: 5, cake: 5, pie: 0 }).map(([_id, stock]) => ({ _id, stock }))
   cloud = await createLocalCloud({ functionsRoot, collections: { goods, orders: [], codes: [] } })
 })

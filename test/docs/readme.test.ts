@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { createLocalCloud, createPhone, mountPage } from 'wx-db-service/testing'
+import { writeFiles } from '../support/files'
 import { codeBlocks } from '../support/markdown'
 
 const filesOf = (readme) =>
@@ -24,10 +25,7 @@ test('the README’s page and function place one order through a lost reply and 
     'miniprogram/app.json': '{}',
     'cloudfunctions/getHomeData/index.js': 'exports.main = ({ city }) => ({ title: `${city}店` })',
   }
-  for (const [file, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, file)), { recursive: true })
-    writeFileSync(join(root, file), text)
-  }
+  writeFiles(root, files)
   mkdirSync(join(root, 'node_modules'))
   symlinkSync(resolve('.'), join(root, 'node_modules/wx-db-service'))
 

@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { createLocalCloud, createPhone, createRealm } from 'wx-db-service/testing'
+import { writeFiles } from '../support/files'
 import { blocks, loadRecipe } from './recipes'
 
 const UNHEARD = { error: -501001, ran: true }
@@ -9,10 +10,7 @@ const root = mkdtempSync(join(tmpdir(), 'recipes-'))
 let cloud, phone, load
 
 beforeAll(async () => {
-  for (const { label, text } of blocks) {
-    mkdirSync(dirname(join(root, label)), { recursive: true })
-    writeFileSync(join(root, label), text)
-  }
+  writeFiles(root, Object.fromEntries(blocks.map(({ label, text }) => [label, text])))
   const collections = { reviews: [], bookings: [] }
   cloud = await createLocalCloud({ functionsRoot: join(root, 'cloudfunctions'), collections })
 })
