@@ -1,7 +1,9 @@
 import { capture, type Snapshot } from './data'
 import { refuse } from './errors'
+import { TOKEN_KEY } from './formats'
 import type { Host } from './host'
 import { CALL_RULES, check } from './options'
+import { hash } from './text'
 import type {
   Attempt,
   CacheOptions,
@@ -57,6 +59,8 @@ export interface Call extends Omit<Settings, 'ready'>, Omit<RequestOptions, 'rea
   scope: string
   /** The scope and the name. */
   lane: string
+  /** Where its intent's token is kept. An app's own key, and a token that no call may inherit, are not kept. */
+  tokenKey: string | false
 }
 
 /** Fills a call in from its options and its data. Throws `INVALID` or `TOO_LARGE`. */
@@ -87,4 +91,7 @@ export function bind(host: Host, call: Call, { account, cloud, instance }: Setti
   call.instance = call.env ? 0 : instance
   call.scope = JSON.stringify([call.env, account])
   call.lane = `${call.scope}${call.isTask ? '#' : ''}${call.name}:`
+  const { mode, lane, identity, lock, ownToken } = call
+  call.tokenKey =
+    mode === 'token' && lock !== false && !ownToken && TOKEN_KEY + hash(lane + (lock ? `#${lock}` : identity))
 }

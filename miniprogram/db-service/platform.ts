@@ -23,7 +23,6 @@ export interface Envelope {
   message?: unknown
   msg?: unknown
   errMsg?: unknown
-  errmsg?: unknown
   error?: unknown
 }
 

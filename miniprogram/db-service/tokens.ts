@@ -15,17 +15,13 @@ export type Claim = [
   isRecent: boolean,
 ]
 
-/** Where an intent's token is kept. An app's own key, and a token that no call may inherit, are not kept. */
-const keyOf = ({ mode, lane, identity, lock, ownToken }: Call) =>
-  mode === 'token' && lock !== false && !ownToken && TOKEN_KEY + hash(lane + (lock ? `#${lock}` : identity))
-
 function pendingAt({ host, records }: Context, key: string | false): StoredToken | false {
   const stored = (key && records.load(key)) as StoredToken | false
   return stored && host.time() - stored[2] <= KEEP && stored
 }
 
 /** Whether an earlier call may have run under this one's token. Nothing on a phone proves an app's own key unused. */
-export const inherits = (context: Context, call: Call): unknown => call.ownToken || pendingAt(context, keyOf(call))
+export const inherits = (context: Context, call: Call): unknown => call.ownToken || pendingAt(context, call.tokenKey)
 
 /** The same for a call that has no flight yet. `ready` might have signed it in as the owner of any pending token. */
 export const mayInherit = (context: Context, call: Call): unknown =>
@@ -33,14 +29,13 @@ export const mayInherit = (context: Context, call: Call): unknown =>
 
 /** Ends an intent: the same call will be a new purchase. */
 export function release(context: Context, call: Call): void {
-  const key = keyOf(call)
-  if (key) context.records.save(key)
+  if (call.tokenKey) context.records.save(call.tokenKey)
 }
 
 /** Notes a write, and for a `'token'` write takes its intent's pending token or stores a new one. */
 export function claim(context: Context, call: Call): Claim {
   const { host, records } = context
-  const key = keyOf(call)
+  const key = call.tokenKey
   const latestKey = LATEST_KEY + hash(call.lane)
   const earlier = pendingAt(context, key)
   const now = host.time()
