@@ -1,5 +1,5 @@
 /** Claim, run, record: for effects that no transaction can undo. */
-import type { Verdict } from '../miniprogram/db-service/wire'
+import type { Verdict } from '../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from './business-error'
 import { failedWith } from './db-failure'
 import { timeLeft } from './invocation'

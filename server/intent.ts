@@ -1,6 +1,6 @@
 /** Reads from an event which intent it stands for, and what data it carries. */
 import { createHash } from 'node:crypto'
-import { canonical, FIELD, MAX_TOKEN_LENGTH, WIRE_VERSION, type Ticket } from '../miniprogram/db-service/wire'
+import { canonical, FIELD, MAX_TOKEN_LENGTH, WIRE_VERSION, type Ticket } from '../miniprogram/db-service/protocol/wire'
 import { misuse } from './misuse'
 import { isObject } from './values'
 

@@ -1,7 +1,7 @@
 /** The stored record of one intent. Its `_id` is unique, so the database decides which send's answer stands. */
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Verdict } from '../miniprogram/db-service/wire'
+import type { Verdict } from '../miniprogram/db-service/protocol/wire'
 import { DbFailure, kindOf, own } from './db-failure'
 import type { Database, Query, SdkTransaction } from './sdk'
 import { INTERRUPTED, type Answer } from './verdict'

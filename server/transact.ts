@@ -1,5 +1,5 @@
 /** One try at committing a handler's effects together with its receipt. */
-import type { Verdict } from '../miniprogram/db-service/wire'
+import type { Verdict } from '../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from './business-error'
 import { DbFailure, isTransient, own } from './db-failure'
 import { Guard } from './guard'

@@ -1,5 +1,5 @@
 /** Turns what a handler did into the answer that is stored. */
-import type { Replay, Verdict } from '../miniprogram/db-service/wire'
+import type { Replay, Verdict } from '../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from './business-error'
 import { messageOf } from './values'
 

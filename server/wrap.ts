@@ -1,5 +1,5 @@
 /** What both modes share: finding a call's receipt, and answering in the form that its caller understands. */
-import { FIELD, MAX_TOKEN_LENGTH, WIRE_VERSION, type Reply, type Ticket } from '../miniprogram/db-service/wire'
+import { FIELD, MAX_TOKEN_LENGTH, WIRE_VERSION, type Reply, type Ticket } from '../miniprogram/db-service/protocol/wire'
 import { BusinessError } from './business-error'
 import { DbFailure } from './db-failure'
 import { digest, fingerprint, isTicket, keyToken, takeTicket } from './intent'

@@ -4,7 +4,7 @@ import type { Host } from './host'
 import type { Marker } from './platform'
 import { byteLength, uniqueId } from './text'
 import { isObject, quietly } from './util'
-import { FIELD, canonical } from './wire'
+import { FIELD, canonical } from './protocol/wire'
 
 /** The SDK refuses more characters of JSON than this. */
 const MAX_LENGTH = 5 * 1024 * 1024

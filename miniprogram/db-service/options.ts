@@ -2,7 +2,7 @@ import { refuse } from './errors'
 import { MESSAGES } from './messages'
 import type { CancelToken, Cloud, Paging } from './types'
 import { isFunction, isNumber, isObject, isText, merge } from './util'
-import { MAX_TOKEN_LENGTH } from './wire'
+import { MAX_TOKEN_LENGTH } from './protocol/wire'
 
 type Rules = Record<string, (value: unknown) => unknown>
 

@@ -7,7 +7,7 @@ import { uniqueId } from './text'
 import { claim, release } from './tokens'
 import { transmit, type Report, type Transport } from './transport'
 import { merge } from './util'
-import { FIELD, WIRE_VERSION, type Reply, type Ticket } from './wire'
+import { FIELD, WIRE_VERSION, type Reply, type Ticket } from './protocol/wire'
 
 const ASK_AGAIN: Report = {}
 
@@ -43,7 +43,7 @@ export function createTokenTransport(
         }),
       }
     // A reply under a token that has since been replaced is about the earlier call.
-    if (reply.status === 'pending' || ticket.token !== token) return ASK_AGAIN
+    if (reply.status === 'pending' || reply.status === 'barred' || ticket.token !== token) return ASK_AGAIN
     if (reply.status === 'unavailable') return { fault: unknown('UNAVAILABLE', reply.message) }
 
     const { replay } = reply

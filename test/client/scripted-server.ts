@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { FIELD, WIRE_VERSION } from '../../miniprogram/db-service/wire'
+import { FIELD, WIRE_VERSION } from '../../miniprogram/db-service/protocol/wire'
 
 export const reply = (fields) => ({ [FIELD]: WIRE_VERSION, ...fields })
 export const refusal = (businessCode, message) => ({

@@ -1,6 +1,6 @@
 import { createClock } from '@sinonjs/fake-timers'
 import { createPhone, createRealm, inlineCloud } from 'wx-db-service/testing'
-import { FIELD } from '../../miniprogram/db-service/wire'
+import { FIELD } from '../../miniprogram/db-service/protocol/wire'
 import { deduped } from './scripted-server'
 
 export const START = Date.UTC(2026, 0, 1)

@@ -1,4 +1,4 @@
-import { FIELD } from '../../miniprogram/db-service/wire'
+import { FIELD } from '../../miniprogram/db-service/protocol/wire'
 import { MODES, RECEIPTS, ticket, useHandlers } from './support'
 
 const world = useHandlers()

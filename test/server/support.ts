@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { createLocalCloud } from 'wx-db-service/testing'
-import { FIELD } from '../../miniprogram/db-service/wire'
+import { FIELD } from '../../miniprogram/db-service/protocol/wire'
 
 export const RECEIPTS = 'db_service_receipts'
 export const MODES = ['exactlyOnce', 'atMostOnce']

@@ -1,4 +1,4 @@
-import { FIELD, WIRE_VERSION, type Reply, type Ticket } from '../../../miniprogram/db-service/wire'
+import { FIELD, WIRE_VERSION, type Reply, type Ticket } from '../../../miniprogram/db-service/protocol/wire'
 
 /** How long an order's transaction stays open, in ms. */
 export const ORDER_WORK = 250

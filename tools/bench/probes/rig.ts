@@ -1,5 +1,5 @@
 import { median } from 'simple-statistics'
-import { FIELD, WIRE_VERSION } from '../../../miniprogram/db-service/wire'
+import { FIELD, WIRE_VERSION } from '../../../miniprogram/db-service/protocol/wire'
 import { createPhone, inlineCloud, type Phone } from '../../../testing/phone'
 import { createRealm, type Realm } from '../../../testing/realm'
 import type { Client } from '../client'

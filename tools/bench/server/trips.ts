@@ -1,4 +1,4 @@
-import { FIELD, WIRE_VERSION, type Ticket } from '../../../miniprogram/db-service/wire'
+import { FIELD, WIRE_VERSION, type Ticket } from '../../../miniprogram/db-service/protocol/wire'
 import { COLLECTION } from '../../../server/receipt'
 import { atMost, type Report } from '../report'
 import { inShop } from './shop'

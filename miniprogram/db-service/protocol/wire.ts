@@ -3,7 +3,22 @@
 /** The reserved top-level field: a `Ticket` in a call's data, and the server half's mark in a reply. */
 export const FIELD = '__dbs'
 export const WIRE_VERSION = 1
+/** A server half that knows only version 1 would take a question for an order, and refuses this without running. */
+export const QUESTION_VERSION = 2
 export const MAX_TOKEN_LENGTH = 256
+/** The most calls that one ticket or question names. */
+export const MAX_NAMED_CALLS = 100
+
+/** Top-level fields of a call's data by which routers choose a handler. */
+export const ROUTE_FIELDS = ['action', 'type', '$url', 'route', 'method', 'op']
+
+/** Present when the token is the app's own `idempotencyKey`, which two people may both choose. */
+export interface KeyOwner {
+  /** A hash of the app's signed-in account, or `''` for none. */
+  account: string
+  /** Random, and one for each installation. It tells callers apart where the function sees no user. */
+  phone: string
+}
 
 export interface Ticket {
   v: typeof WIRE_VERSION
@@ -13,9 +28,23 @@ export interface Ticket {
   call: string
   /** The token may have been sent before, so reading the receipt first is likely to save work. Only a hint. */
   resend: boolean
+  /** This phone's unanswered earlier calls under the token. A refusal of this call holds for their sends too. */
+  earlier?: string[]
+  owner?: KeyOwner
 }
 
-/** A final answer: no send under this token will ever have another. */
+/**
+ * Takes a ticket's place to ask what became of a write. It never runs the handler. The answer is the token's receipt,
+ * with `replay`, or else `barred`: no send of `calls` has run, and none ever will. Other calls are not barred.
+ */
+export interface Question {
+  v: typeof QUESTION_VERSION
+  token: string
+  calls: string[]
+  owner?: KeyOwner
+}
+
+/** A final answer: no send of this call will ever have another. */
 export type Verdict =
   | { status: 'done'; result?: unknown }
   | {
@@ -37,6 +66,8 @@ export interface Replay {
 
 export type Reply = { [FIELD]: typeof WIRE_VERSION } & (
   | (Verdict & { replay?: Replay })
+  /** To a question, and to a send that a question has barred. */
+  | { status: 'barred' }
   /** A twin or a lock is in the way. Asking again is free of the client's retry limits. */
   | { status: 'pending' }
   /** The database failed, and the outcome is unknown. Asking again counts as a retry. */
