@@ -1,7 +1,7 @@
 /** Claim, run, record: for effects that no transaction can undo. */
 import type { Verdict } from '../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from './business-error'
-import { failedWith } from './db-failure'
+import { atomically, contend } from './contend'
 import { timeLeft } from './invocation'
 import { checkArguments, type OnceOptions } from './options'
 import type { Cloud } from './sdk'
@@ -30,13 +30,15 @@ export function atMostOnce<E = Untyped, R = unknown, C = Untyped>(
     })
 
   return wrap(cloud, options, {
+    handler,
     runPlain,
-    async run(call, receipt) {
+    async run(call, database, receipt) {
       const lease = timeLeft(call.context) ?? LONGEST_TIME_LIMIT
-      const taken = await receipt.claim(lease).catch(async (error: unknown) => {
-        if (!failedWith(error, 'no-collection')) throw error
-        await receipt.createCollection()
-        return receipt.claim(lease)
+      const taken = await contend({ database, context: call.context, receipt }, async () => {
+        if (receipt.claimed) return
+        await (receipt.isNew
+          ? receipt.claim(database, lease)
+          : atomically(database, (into) => receipt.claim(into, lease)))
       })
       return taken ?? receipt.record(await verdictOf(() => runPlain(call)))
     },

@@ -1,5 +1,5 @@
 /** Tells the database's failures apart. The SDK drops most wire codes, so their texts have to be read. */
-import { messageOf } from './values'
+import { messageOf, sleep } from './values'
 
 export type FailureKind =
   /** Another transaction holds or has changed the document. Nothing was written. */
@@ -40,11 +40,35 @@ export class DbFailure extends Error {
   }
 }
 
+/** Another call changed something that this try depends on. `what` completes "another call changed …". */
+export class Overtaken extends DbFailure {
+  override readonly kind = 'conflict'
+
+  constructor(what: string) {
+    super('commit', `another call changed ${what}`)
+  }
+}
+
 /** Awaits one of the server half's own requests. `step` completes "could not …". */
 export function own<T>(step: string, request: Promise<T>): Promise<T> {
   return request.catch((error: unknown) => {
     throw new DbFailure(step, error)
   })
+}
+
+/** Tries and pause for the steps that a later send cannot take over at no cost. */
+const TRIES = 3
+const PAUSE = 50
+
+export async function insist<T>(step: string, request: () => Promise<T>): Promise<T> {
+  for (let tries = 1; tries < TRIES; tries++) {
+    try {
+      return await request()
+    } catch {
+      await sleep(PAUSE * tries)
+    }
+  }
+  return own(step, request())
 }
 
 export const failedWith = (error: unknown, kind: FailureKind): boolean =>

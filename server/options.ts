@@ -9,17 +9,22 @@ export interface OnceOptions<E> {
   key?: (event: E) => string | number | null | undefined
   /** Keeps this handler's receipts apart from those of the function's other routes. Default: none. */
   scope?: string
+  /** Makes `key` span callers, such as a payment notifier and the buyer's page. Default: each caller has their own. */
+  sharedKey?: boolean
 }
 
-const OPTION_TYPES: Record<string, string> = { key: 'function', scope: 'string' }
+const OPTION_TYPES: Record<string, string> = { key: 'function', scope: 'string', sharedKey: 'boolean' }
 
 /** Runs when the function loads, so that a mistake shows on the first call and not on the first retry. */
-export function checkArguments(cloud: unknown, handler: unknown, options: object): void {
+export function checkArguments<E>(cloud: unknown, handler: unknown, options: OnceOptions<E>): void {
   checkCloud(cloud)
   if (typeof handler !== 'function') throw misuse('the second argument must be the handler.')
   for (const [name, value] of Object.entries(options))
     if (value !== undefined && typeof value !== OPTION_TYPES[name])
-      throw misuse(`bad option "${name}". The options are key (a function) and scope (a string).`)
+      throw misuse(
+        `bad option "${name}". The options are key (a function), sharedKey (a boolean) and scope (a string).`,
+      )
+  if (options.sharedKey && !options.key) throw misuse('options.sharedKey needs options.key.')
 }
 
 export function checkCloud(cloud: unknown): void {

@@ -1,5 +1,5 @@
 /** The part of `wx-server-sdk` that is used here. Its own typings leave transactions as `any`. */
-import type { TransactionDb } from './transaction-db'
+import type { TransactionCollection, TransactionDb } from './transaction-db'
 
 /** `wx-server-sdk` 3.0.4 or later, after `init()`. */
 export interface Cloud {
@@ -23,7 +23,7 @@ export interface SdkTransaction extends Pick<TransactionDb, 'collection'> {
 
 export interface Database extends Omit<TransactionDb, 'collection' | 'command'> {
   command: { gt(value: string): { and(other: object): object } } & TransactionDb['command']
-  collection(name: string): { where(condition: object): Query; add(options: { data: object }): Promise<unknown> }
+  collection(name: string): TransactionCollection & { where(condition: object): Query }
   createCollection(name: string): Promise<unknown>
   startTransaction(): Promise<SdkTransaction>
 }

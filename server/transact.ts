@@ -1,10 +1,11 @@
 /** One try at committing a handler's effects together with its receipt. */
 import type { Verdict } from '../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from './business-error'
+import { abandon } from './contend'
 import { DbFailure, isTransient, own } from './db-failure'
 import { Guard } from './guard'
-import type { Receipt } from './receipt'
-import type { Database, SdkTransaction } from './sdk'
+import type { Receipt } from './receipts/receipt'
+import type { Database } from './sdk'
 import type { TransactionDb } from './transaction-db'
 import { errorVerdict, resultVerdict } from './verdict'
 
@@ -33,9 +34,6 @@ export async function transact(database: Database, work: Work, receipt?: Receipt
     throw error
   }
 }
-
-/** Frees the locks early. It fails when the transaction has ended already, and one that it misses expires. */
-const abandon = (transaction: SdkTransaction): Promise<unknown> => transaction.rollback().catch(() => {})
 
 async function judge(guard: Guard, work: Work, recordsRefusals: boolean): Promise<Verdict> {
   const [ending] = await Promise.allSettled([new Promise((resolve) => resolve(work(guard.db)))])

@@ -1,4 +1,9 @@
 /** Small helpers for values that come from a caller or a handler, and so may be anything. */
+import { createHash } from 'crypto'
+
+export const digest = (text: string): string => createHash('sha256').update(text).digest('hex')
+
+export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms))
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)

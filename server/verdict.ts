@@ -5,7 +5,10 @@ import { messageOf } from './values'
 
 /** A `Reply` before it is marked. */
 export type Answer =
-  (Verdict & { replay?: Replay }) | { status: 'pending' } | { status: 'unavailable'; message: string }
+  | (Verdict & { replay?: Replay })
+  | { status: 'barred' }
+  | { status: 'pending' }
+  | { status: 'unavailable'; message: string }
 
 type Outcome = Extract<Verdict, { status: 'failed' }>['outcome']
 

@@ -1,12 +1,21 @@
 /** What both modes share: finding a call's receipt, and answering in the form that its caller understands. */
-import { FIELD, MAX_TOKEN_LENGTH, WIRE_VERSION, type Reply, type Ticket } from '../miniprogram/db-service/protocol/wire'
+import {
+  FIELD,
+  MAX_TOKEN_LENGTH,
+  WIRE_VERSION,
+  type Question,
+  type Reply,
+  type Ticket,
+} from '../miniprogram/db-service/protocol/wire'
 import { BusinessError } from './business-error'
+import { atomically, contend } from './contend'
 import { DbFailure } from './db-failure'
-import { digest, fingerprint, isTicket, keyToken, takeTicket } from './intent'
+import { fingerprint, isQuestion, isRequest, keyToken, takeTicket } from './intent'
 import { callerOf, functionNameOf } from './invocation'
 import type { OnceOptions } from './options'
-import { Receipt } from './receipt'
-import { openDatabase, type Cloud } from './sdk'
+import { keyAddress, labelOf, tokenAddress } from './receipts/address'
+import { Receipt } from './receipts/receipt'
+import { openDatabase, type Cloud, type Database } from './sdk'
 import type { Answer } from './verdict'
 
 /** A cloud function's `main`, or one route of it. `R` is what the client unwraps from its reply. */
@@ -20,8 +29,9 @@ export interface Call<E> {
 }
 
 export interface Mode<E> {
+  handler: (...args: never[]) => unknown
   /** Runs a call whose receipt is not known to be stored. */
-  run(call: Call<E>, receipt: Receipt): Promise<Answer>
+  run(call: Call<E>, database: Database, receipt: Receipt): Promise<Answer>
   /** Runs a call that has no receipt, and gives its plain result. */
   runPlain(call: Call<E>): unknown
 }
@@ -34,23 +44,34 @@ const MALFORMED: Answer = {
 }
 
 export function wrap<E, R>(cloud: Cloud, options: OnceOptions<E>, mode: Mode<E>): Main<E, R> {
-  async function serve(event: E, context: unknown, ticket?: Ticket): Promise<unknown> {
-    const { appid, openid } = callerOf(cloud, context)
-    const token = ticket ? ticket.token : keyToken(options.key?.(event))
-    const call = { event, context, openid, token }
-    if (token === undefined) return mode.runPlain(call)
+  const { scope, sharedKey = false } = options
+  const handler = labelOf(mode.handler)
 
-    const scope = [appid, openid, functionNameOf(context), options.scope, ticket ? 'token' : 'key']
-    const sender = ticket ? { call: ticket.call, fingerprint: fingerprint(event) } : {}
-    const receipt = new Receipt(openDatabase(cloud), digest(JSON.stringify([...scope, token])), sender)
-    const settle = async () => (ticket?.resend && (await receipt.lookUp())) || mode.run(call, receipt)
-    const answer = await settle().catch(unavailable)
-    return ticket ? marked(answer) : plain(answer)
+  async function serve(event: E, context: unknown, request?: Ticket | Question): Promise<unknown> {
+    const caller = callerOf(cloud, context)
+    const key = keyToken(options.key?.(event))
+    const call = { event, context, openid: caller.openid, token: key ?? request?.token }
+    if (call.token === undefined) return mode.runPlain(call)
+
+    const origin = { event, caller, functionName: functionNameOf(context), scope, handler }
+    const database = openDatabase(cloud)
+    const receipt = new Receipt(database, {
+      token: request && { request, address: tokenAddress(origin, request), fingerprint: fingerprint(event) },
+      key: key === undefined ? undefined : keyAddress(origin, key, sharedKey, request?.owner?.account),
+    })
+    const bar = () => contend({ database, context, receipt }, () => atomically(database, (into) => receipt.bar(into)))
+    const answer = async () => {
+      if (isQuestion(request)) return (await receipt.lookUp()) ?? bar()
+      return (request?.resend && (await receipt.lookUp())) || mode.run(call, database, receipt)
+    }
+    return answer()
+      .catch(unavailable)
+      .then(request ? marked : plain)
   }
 
   return async (received, context) => {
     const { event, ticket } = takeTicket(received)
-    return (ticket === undefined || isTicket(ticket) ? await serve(event, context, ticket) : marked(MALFORMED)) as R
+    return (ticket === undefined || isRequest(ticket) ? await serve(event, context, ticket) : marked(MALFORMED)) as R
   }
 }
 
@@ -65,7 +86,8 @@ const marked = (answer: Answer): Reply => ({ [FIELD]: WIRE_VERSION, ...answer })
 /** For a caller that is not our client. Only an exception makes a notifier deliver again. */
 export function plain(answer: Answer): unknown {
   if (answer.status === 'done') return answer.result
-  if (answer.status === 'pending') throw new Error('wx-db-service: another call is in the way. Call again.')
+  if (answer.status === 'pending' || answer.status === 'barred')
+    throw new Error('wx-db-service: another call is in the way. Call again.')
   if (answer.status === 'unavailable') throw new Error(answer.message)
   if (answer.code === 'BUSINESS') throw new BusinessError(answer.businessCode!, answer.message)
   throw new Error(`wx-db-service: ${answer.code}, outcome ${answer.outcome}. ${answer.message}`)

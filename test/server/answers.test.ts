@@ -78,7 +78,7 @@ describe.each(MODES)('%s', (mode) => {
   })
 
   test('gives no verdict on a ticket from a newer client', async () => {
-    await expect(sendPlain(mode, ticket('t', { v: 2 }))).rejects.toThrow('version 2')
+    await expect(sendPlain(mode, ticket('t', { v: 3 }))).rejects.toThrow('version 3')
     expect(await rows()).toEqual([])
   })
 
@@ -102,9 +102,11 @@ describe.each(MODES)('%s', (mode) => {
       expect(await rows()).toEqual([])
     })
 
-    test('throws a recorded refusal again', async () => {
+    test('runs again after a refusal only if that had no effect', async () => {
       await expect(notify({ key: world.tag(), ending: 'refuse' })).rejects.toThrow('余额不足')
-      await expect(notify({ key: world.tag() })).rejects.toThrow('余额不足')
+      const again = await notify({ key: world.tag(), value: 'credited' }).catch(({ message }) => message)
+      expect(again).toContain(exact ? 'credited' : '余额不足')
+      expect(await rows()).toHaveLength(1)
     })
 
     test('throws while there is no verdict, so that the notifier tries again', async () => {
@@ -113,9 +115,11 @@ describe.each(MODES)('%s', (mode) => {
       await expect(notify(data)).rejects.toThrow('Call again')
     })
 
-    test('gives way to a token', async () => {
+    test('holds for a call with a token too', async () => {
       await sendPlain(mode, { key: world.tag(), value: 1 })
-      expect(await send(mode, { key: world.tag(), value: 2 })).toEqual({ ...DONE, result: 2 })
+      const reply = await send(mode, { key: world.tag(), value: 2 })
+      expect(reply).toEqual({ ...DONE, result: 1, replay: { call: 'key', sameData: true } })
+      expect(await rows()).toHaveLength(1)
     })
   })
 })

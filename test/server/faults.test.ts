@@ -96,7 +96,7 @@ test.each(MODES)('%s gives simultaneous twins one effect and one answer', async 
 
 describe.each([
   ['exactlyOnce', 7],
-  ['atMostOnce', 3],
+  ['atMostOnce', 2],
 ])('%s with no receipts collection', (action, createRequest) => {
   async function firstCalls(items, fault?) {
     const cloud = await startCloud({ collections: { goods: items.map((_id) => ({ _id, stock: 1 })), orders: [] } })

@@ -11,7 +11,10 @@ export async function until(holds) {
   while (!holds()) await new Promise((resolve) => setTimeout(resolve, 2))
 }
 
-export const ticket = (token, fields = {}) => ({ [FIELD]: { v: 1, token, call: 'first', resend: false, ...fields } })
+export const ticket = (token, fields = {}) => ({
+  [FIELD]: { v: 1, token, call: 'first', resend: false, earlier: [], ...fields },
+})
+export const question = (token, calls, fields = {}) => ({ [FIELD]: { v: 2, token, calls, ...fields } })
 
 export const functionsRoot = join(__dirname, 'functions')
 export const startCloud = (options) => createLocalCloud({ functionsRoot, ...options })

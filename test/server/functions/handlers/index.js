@@ -40,6 +40,7 @@ const RESULTS = {
 /** Adds a row, waits for the row `gate` if one is named, then ends as `ending` names, or returns `value`. */
 async function write(db, event) {
   await addRow(db, event)
+  if (event.pause) await sleep(event.pause)
   while (event.gate && !(await db.collection('rows').doc(event.gate).get().catch(ignore))) await sleep(10)
   return event.ending ? RESULTS[event.ending](event) : event.value
 }
@@ -114,7 +115,15 @@ const inTransaction = {
 const key = (event) => event.key
 const writeOutside = (event) => write(cloud.database(), event)
 
+const STEPS = {
+  pay: exactlyOnce(cloud, (event, { db }) => addRow(db, event).then(() => 'paid'), { key }),
+  refund: exactlyOnce(cloud, (event, { db }) => addRow(db, event).then(() => 'refunded'), { key }),
+}
+
 exports.main = routed({
+  undefined: (event, context) => STEPS[event.step](event, context),
+  shared: exactlyOnce(cloud, inTransaction.write, { key, sharedKey: true }),
+  sharedAtMostOnce: atMostOnce(cloud, writeOutside, { key, sharedKey: true }),
   ...Object.fromEntries(Object.entries(inTransaction).map(([name, handler]) => [name, exactlyOnce(cloud, handler)])),
   exactlyOnce: exactlyOnce(cloud, inTransaction.write, { key }),
   atMostOnce: atMostOnce(cloud, writeOutside, { key }),

@@ -1,9 +1,9 @@
 /** Removes expired receipts. The cloud database has no TTL index that the SDK can make. */
-import { own } from './db-failure'
-import { spareTime } from './invocation'
-import { checkCloud } from './options'
-import { COLLECTION, find } from './receipt'
-import { openDatabase, type Cloud } from './sdk'
+import { own } from '../db-failure'
+import { spareTime } from '../invocation'
+import { checkCloud } from '../options'
+import { COLLECTION, find } from './collection'
+import { openDatabase, type Cloud } from '../sdk'
 
 /** The most that one query returns. */
 const BATCH_SIZE = 1000
