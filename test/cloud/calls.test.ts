@@ -14,12 +14,18 @@ const files = {
   'own/index.js': `exports.main = () => [require('wx-server-sdk'), require('fs').readFileSync('note.txt', 'utf8')]`,
   'own/note.txt': '你好',
   'own/node_modules/wx-server-sdk/index.js': `module.exports = 'its own'`,
+  'bare/index.js': `exports.main = () => require('utils/a.js')`,
+  'bare/utils/a.js': `module.exports = require('b')`,
+  'bare/b.js': `module.exports = 'found'`,
+  'old/index.js': `${sdk} exports.main = () => 1`,
+  'old/node_modules/wx-server-sdk/index.js': `throw new Error('never loaded')`,
+  'old/node_modules/wx-server-sdk/package.json': '{ "version": "2.3.3" }',
   'syntax/index.js': 'exports.main = (',
   'needs/index.js': `require('not-installed-anywhere')`,
   'mainless/index.js': '',
   'unbuilt/index.ts': '',
   'misconfigured/index.js': 'exports.main = () => 1',
-  'misconfigured/config.json': '{ "timeout": 20000 }',
+  'misconfigured/config.json': '{ "timeout": }',
 }
 
 let cloud
@@ -49,6 +55,10 @@ describe('a folder outside the project', () => {
     expect(await call('router', { $url: 'me' }, { openid: 'o-1' })).toEqual({ code: 0, data: 'o-1' })
   })
 
+  test('is on NODE_PATH', async () => {
+    expect(await call('bare')).toBe('found')
+  })
+
   test('prefers its own SDK, and is the working directory', async () => {
     expect(await call('own')).toEqual(['its own', '你好'])
   })
@@ -59,25 +69,26 @@ describe('a folder outside the project', () => {
     ['', /could not be found/],
     ['syntax', /-504002 functions execute fail[^]*SyntaxError/],
     ['needs', /-504002.*Cannot find module 'not-installed-anywhere'/],
+    ['old', /needs wx-server-sdk 2.4.0 or later.* is 2.3.3. Run/],
     ['mainless', /does not export main/],
     ['unbuilt', /must be built first/],
-    ['misconfigured', /config.json: timeout must be in seconds/],
+    ['misconfigured', /config.json: Unexpected token/],
   ])('named "%s" fails with its cause', async (name, text) => {
     await expect(call(name)).rejects.toMatchObject({ errCode: -1, errMsg: expect.stringMatching(text) })
   })
 })
 
-test("one caller's identity never reaches the next", async () => {
-  const first = await cloud.run(identity, null, { openid: 'o-1', wxContext: { UNIONID: 'u-1' } })
-  const platform = { APPID: expect.any(String), ENV: 'local-env' }
-  expect(first).toEqual([
-    { ...platform, OPENID: 'o-1', UNIONID: 'u-1', CLIENTIP: '127.0.0.1', SOURCE: 'wx_client' },
-    { appId: first[0].APPID, openId: 'o-1' },
-  ])
-  expect(await cloud.run(identity, null, { source: 'wx_trigger' })).toEqual([
-    { ...platform, SOURCE: 'wx_trigger' },
-    null,
-  ])
+test.each(['wx_client', 'wx_devtools', 'wx_localdebug'])('a call from %s names its user', async (source) => {
+  const [context, userInfo] = await cloud.run(identity, null, { source, wxContext: { UNIONID: 'u-1' } })
+  expect(context).toEqual({
+    APPID: expect.any(String),
+    ENV: 'local-env',
+    OPENID: 'local-openid',
+    UNIONID: 'u-1',
+    CLIENTIP: '127.0.0.1',
+    SOURCE: source,
+  })
+  expect(userInfo).toEqual({ appId: context.APPID, openId: 'local-openid' })
 })
 
 test('context describes the invocation', async () => {

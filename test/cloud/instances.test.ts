@@ -89,24 +89,22 @@ describe('the time limit', () => {
     'configured/index.js': limit,
     'configured/config.json': '\uFEFF{ "timeout": 20, "permissions": { "openapi": [] } }',
     'spin/index.js': 'exports.main = () => { for (;;); }',
-    'spin/config.json': '{ "timeout": 0.1 }',
+    'spin/config.json': '{ "timeout": 20 }',
     'slowToLoad/index.js': `${busyFor(1500)} exports.main = () => 'loaded'`,
-    'slowToLoad/config.json': '{ "timeout": 1 }',
     'caller/index.js': `const cloud = require('wx-server-sdk'); cloud.init(); exports.main = () => cloud.callFunction({ name: 'slowToLoad' })`,
-    'caller/config.json': '{ "timeout": 1 }',
   })
   let call
   beforeAll(async () => {
-    const cloud = await start({ functionsRoot, timeLimit: undefined })
+    const cloud = await start({ functionsRoot, timeLimit: { spin: 100, slowToLoad: 1000, caller: 1000 } })
     call = async (name) => (await cloud.callFunction({ name })).result
   })
 
-  test('is 3 s unless config.json says otherwise', async () => {
-    expect([await call('plain'), await call('configured')]).toEqual([3000, 20_000])
+  test('is 3 s whatever config.json says', async () => {
+    expect([await call('plain'), await call('configured')]).toEqual([3000, 3000])
   })
 
   test('stops even an endless loop', async () => {
-    await expect(call('spin')).rejects.toThrow('Invoking task timed out after 0.1 seconds')
+    await expect(call('spin')).rejects.toThrow(/timed out after 0.1 seconds. Deploying does not apply the timeout/)
   })
 
   test('leaves out loading, for the function and for its caller', async () => {
@@ -125,6 +123,37 @@ describe('the pool', () => {
     const answers = await Promise.all(openids.map((openid) => cloud.run(slowly, null, { openid })))
     expect(answers.map(([, openid]) => openid)).toEqual(openids)
     expect(new Set(answers.map(([pid]) => pid)).size).toBe(2)
+  })
+
+  test('runs 200 calls at once on a few processes, each with its own user, requests and log', async () => {
+    const cloud = await start({ maxInstances: 200, maxProcesses: 2, collections: { arrived: [] } })
+    const meet = async ({ cloud, db }) => {
+      globalThis.waiting ??= []
+      await db.collection('arrived').add({ data: {} })
+      await new Promise(
+        (resolve) => globalThis.waiting.push(resolve) === 100 && globalThis.waiting.forEach((go) => go()),
+      )
+      console.log(cloud.getWXContext().OPENID)
+    }
+    const call = { name: 'run', data: { code: String(meet) } }
+    const replies = await Promise.all(
+      Array.from({ length: 200 }, (_, n) => cloud.callFunction(call, { openid: `o-${n}` })),
+    )
+    const logged = new Map(cloud.logs.map(({ requestID, text }) => [requestID, text]))
+    expect(replies.map(({ requestID }) => logged.get(requestID))).toEqual(replies.map((_, n) => `o-${n}`))
+    expect(new Set(cloud.requests.log.map(({ requestID }) => requestID)).size).toBe(200)
+  })
+
+  test('kills a call without harm to those that would share its process', async () => {
+    const cloud = await start({ maxInstances: 3, maxProcesses: 1, collections: { go: [] } })
+    const wait = async ({ db }) => {
+      while (!(await db.collection('go').count()).total);
+      return 'done'
+    }
+    const waiting = [cloud.run(wait), cloud.run(wait)]
+    await expect(cloud.run(wait, null, { fault: { killAfter: 1 } })).rejects.toThrow('-504003')
+    await cloud.insert('go', [{}])
+    expect(await Promise.all(waiting)).toEqual(['done', 'done'])
   })
 
   test('retires an idle instance to make room for another function', async () => {

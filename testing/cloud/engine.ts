@@ -8,9 +8,9 @@ import type { Settings } from './options'
 import { route } from './route'
 import type { Caller, DatabaseRequest, LogEntry } from './types'
 
-async function openStore(mongoUrl?: string): Promise<Store> {
+async function openStore({ mongoUrl, broken }: Settings): Promise<Store> {
   if (mongoUrl) return (await import('./database/mongo-store')).openMongoStore(mongoUrl)
-  return new (await import('./database/memory/store')).MemoryStore()
+  return new (await import('./database/memory/store')).MemoryStore(broken)
 }
 
 export async function startEngine(settings: Settings) {
@@ -21,7 +21,7 @@ export async function startEngine(settings: Settings) {
     settings.onLog?.({ ...entry })
   }
 
-  const database = new Database(await openStore(settings.mongoUrl), settings.clock ?? Date)
+  const database = new Database(await openStore(settings), settings)
   const gateway = new Gateway()
   try {
     for (const [name, documents] of Object.entries(settings.collections ?? {})) await database.seed(name, documents)

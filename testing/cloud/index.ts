@@ -5,6 +5,7 @@ import { checkCaller, isDocumentList, settle } from './options'
 import type { LocalCloud, LocalCloudOptions } from './types'
 
 export type {
+  Assumption,
   Caller,
   DatabaseRequest,
   FunctionCall,

@@ -1,11 +1,7 @@
-import { BlockList, isIP } from 'node:net'
-
-const loopback = new BlockList()
-loopback.addSubnet('127.0.0.0', 8)
-loopback.addAddress('::1', 'ipv6')
+import { isIP } from 'node:net'
 
 /** Decided from the text alone: finding out where a name leads would already be a look-up. */
 export function isLoopback(host: string): boolean {
-  const family = isIP(host)
-  return family ? loopback.check(host, family === 6 ? 'ipv6' : 'ipv4') : host.toLowerCase() === 'localhost'
+  if (isIP(host) === 4) return host.startsWith('127.')
+  return isIP(host) === 6 ? /^([0:]+1|::ffff:127\.[\d.]+)$/i.test(host) : host.toLowerCase() === 'localhost'
 }

@@ -2,11 +2,12 @@ import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { inspect } from 'node:util'
 import { isRecord } from './copy'
-import type { Caller, InvocationFault, LocalCloudOptions } from './types'
+import { ASSUMPTIONS, type Caller, type InvocationFault, type LocalCloudOptions } from './types'
 
 const DEFAULT_TIME_LIMIT = 3000
 /** Enough for real races, while an instance costs some 70 MB. */
 const DEFAULT_MAX_INSTANCES = 8
+const DEFAULT_MAX_PROCESSES = 16
 const LONGEST_TIMER = 2 ** 31 - 1
 
 type Rule = [expected: string, test: (value: unknown) => boolean]
@@ -16,6 +17,16 @@ const count: Rule = ['a whole number from 1', (value) => Number.isInteger(value)
 const isDuration = (value: unknown) => typeof value === 'number' && value >= 0 && value <= LONGEST_TIMER
 const recordOf = (test: Rule[1]) => (value: unknown) => isRecord(value) && Object.values(value).every(test)
 const texts: Rule = ['an object of strings', recordOf(text[1])]
+const duration: Rule = ['a time in ms', isDuration]
+const isLimit = (value: unknown) => isDuration(value) && value !== 0
+const oneOf = (choices: readonly string[]): Rule => [
+  `one of ${choices.join(', ')}`,
+  (value) => choices.includes(value as string),
+]
+const listOf = ([expected, test]: Rule): Rule => [
+  `an array, each item ${expected}`,
+  (value) => Array.isArray(value) && value.every(test),
+]
 
 export const isDocumentList = (value: unknown): boolean => Array.isArray(value) && value.every(isRecord)
 
@@ -23,8 +34,18 @@ const optionRules: Record<keyof LocalCloudOptions, Rule> = {
   functionsRoot: text,
   collections: ['an object of arrays of documents', recordOf(isDocumentList)],
   mongoUrl: text,
-  timeLimit: ['a time in ms above 0', (value) => isDuration(value) && value !== 0],
+  timeLimit: [
+    'a time in ms above 0, or an object of them by function',
+    (value) => isLimit(value) || recordOf(isLimit)(value),
+  ],
   maxInstances: count,
+  maxProcesses: count,
+  latency: duration,
+  sdk: text,
+  node: text,
+  callVariables: oneOf(['environment', 'environ']),
+  missingDocument: oneOf(['empty', 'error']),
+  broken: listOf(oneOf(ASSUMPTIONS)),
   clock: ['an object with now()', (value) => typeof (value as LocalCloudOptions['clock'])?.now === 'function'],
   env: texts,
   onLog: ['a function', (value) => typeof value === 'function'],
@@ -39,7 +60,7 @@ const faultRules: Record<keyof InvocationFault, Rule> = {
   killBefore: count,
   killAfter: count,
   dropReply: count,
-  coldStart: ['a time in ms', isDuration],
+  coldStart: duration,
 }
 
 function check(what: string, given: object, rules: Record<string, Rule>): void {
@@ -54,7 +75,8 @@ function check(what: string, given: object, rules: Record<string, Rule>): void {
   }
 }
 
-export type Settings = LocalCloudOptions & { timeLimit: number; maxInstances: number }
+export type Settings = LocalCloudOptions &
+  Required<Pick<LocalCloudOptions, 'maxInstances' | 'maxProcesses' | 'node' | 'broken'>>
 
 export function settle(options: LocalCloudOptions): Settings {
   check('options', options, optionRules)
@@ -63,13 +85,27 @@ export function settle(options: LocalCloudOptions): Settings {
   if (!statSync(functionsRoot, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`options.functionsRoot is not a folder: ${functionsRoot}`)
   }
+  const node = resolve(options.node || process.env.LOCAL_CLOUD_NODE || process.execPath)
+  if (!statSync(node, { throwIfNoEntry: false })?.isFile()) {
+    throw new Error(`options.node (or LOCAL_CLOUD_NODE) must be the path of a Node program, and ${node} is no file.`)
+  }
+  const { broken = [] } = options
+  if (broken.length && options.mongoUrl) throw new TypeError('options.broken works only without options.mongoUrl.')
   return {
     ...options,
+    node,
+    broken,
+    sdk: options.sdk ?? process.env.LOCAL_CLOUD_SDK,
     functionsRoot,
-    mongoUrl: options.mongoUrl ?? process.env.MONGODB_URL,
-    timeLimit: options.timeLimit ?? DEFAULT_TIME_LIMIT,
+    mongoUrl: broken.length ? '' : (options.mongoUrl ?? process.env.MONGODB_URL),
+    maxProcesses: options.maxProcesses ?? DEFAULT_MAX_PROCESSES,
     maxInstances: options.maxInstances ?? DEFAULT_MAX_INSTANCES,
   }
+}
+
+export function timeLimitOf({ timeLimit = DEFAULT_TIME_LIMIT }: Settings, name: string): number {
+  if (typeof timeLimit === 'number') return timeLimit
+  return Object.hasOwn(timeLimit, name) ? timeLimit[name]! : DEFAULT_TIME_LIMIT
 }
 
 export function checkCaller(caller: Caller): void {

@@ -66,7 +66,7 @@ export function route({ runner, database, requests, log }: Parts): GatewayHandle
   }
 
   return async ({ instanceId, body, order }) => {
-    const invocation = runner.invocationOn(instanceId)
+    const invocation = runner.invocationOn(instanceId, order?.call)
     if (!invocation) return undefined
     const reply = await answer(parseParams(body), invocation, order)
     return reply && { requestId: randomUUID(), ...reply }

@@ -1,6 +1,19 @@
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- documents and results have the app's own shapes
 export type Untyped = any
 
+export const ASSUMPTIONS = [
+  'conflicts',
+  'rollback',
+  'snapshots',
+  'unique-ids',
+  'update-counts',
+  'call-variables',
+  'call-identity',
+] as const
+
+/** Something about the platform that exactly-once writes rest on. */
+export type Assumption = (typeof ASSUMPTIONS)[number]
+
 export interface LocalCloudOptions {
   /** The folder that holds one folder per function, such as `cloudfunctions`. */
   functionsRoot: string
@@ -8,10 +21,24 @@ export interface LocalCloudOptions {
   collections?: Record<string, readonly object[]>
   /** A MongoDB replica set on loopback. Default: `MONGODB_URL`, else the embedded store, which `''` also selects. */
   mongoUrl?: string
-  /** Handler time in ms, for functions whose config.json names no `timeout`. Default: 3000. */
-  timeLimit?: number
+  /** Handler time in ms, as set in the console: for all functions, or by name. Default: 3000, whatever config.json says. */
+  timeLimit?: number | Record<string, number>
   /** How many invocations run at once; the others queue. Default: 8. */
   maxInstances?: number
+  /** Calls beyond this many at once share a process, and so its module state, but not `process.env`. Default: 16. */
+  maxProcesses?: number
+  /** The real ms that each database request takes, half of them on its way there. Default: 0. */
+  latency?: number
+  /** The name or path of the SDK for functions that have not installed their own. Default: `LOCAL_CLOUD_SDK`, else `wx-server-sdk`. */
+  sdk?: string
+  /** The path of the Node program that runs the functions, 12.17 or later. Default: `LOCAL_CLOUD_NODE`, else this one. */
+  node?: string
+  /** The field of `context` that holds a call's own variables. Older runtimes use `environ`. Default: `environment`. */
+  callVariables?: 'environment' | 'environ'
+  /** `'error'` refuses `doc().get()` of a missing document with -501001, as environments on PostgreSQL do. Default: `'empty'`. */
+  missingDocument?: 'empty' | 'error'
+  /** Promises of the platform that this cloud breaks, to test a check of them. It always uses the embedded store. */
+  broken?: readonly Assumption[]
   /** The time behind server dates, transaction expiry and `Date` inside functions. Default: the real time. */
   clock?: { now(): number }
   /** Environment variables for the functions, which otherwise see only the platform's. */

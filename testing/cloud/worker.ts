@@ -1,13 +1,14 @@
-/** A function instance: one process, which loads the real SDK, then one function, and runs one invocation at a time. */
+/** A function instance: one process, which loads the real SDK, then one function. It must run on Node 12.17. */
 import { Console } from 'node:console'
 import { createRequire } from 'node:module'
 import { Writable } from 'node:stream'
 import { inspect } from 'node:util'
+import { currentCall, during } from './instance/calls'
 import { setTime } from './instance/clock'
 import { confineToLoopback } from './instance/guard'
 import { runHandler, type Handler } from './instance/handler'
 import type { Answer, Command, Report } from './instance/messages'
-import { borrowPackages } from './instance/packages'
+import { borrowPackages, pinSdk, putOnNodePath } from './instance/packages'
 import { loadSdk } from './instance/sdk-image'
 import { numberRequests } from './instance/send-order'
 
@@ -23,39 +24,33 @@ const describe = (error: unknown) =>
       : inspect(error)
 
 let main: Handler
-let invocationKeys: string[] = []
 
-async function obey(command: Command): Promise<Answer> {
-  switch (command.type) {
-    case 'boot':
-      return { type: 'done', image: loadSdk(command.sdk, command.image) }
-    case 'load':
-      process.chdir(command.folder)
-      enter(command)
-      main = (load(command.entry) as { main: Handler }).main
-      if (typeof main !== 'function') throw new Error(`handler not found: ${command.entry} does not export main`)
-      return { type: 'done' }
-    case 'invoke':
-      enter(command)
-      return {
-        type: 'done',
-        json: JSON.stringify(await runHandler(main, JSON.parse(command.event), command.context)) ?? 'null',
-      }
-  }
+function loadFunction(folder: string, entry: string): void {
+  process.chdir(folder)
+  putOnNodePath(folder)
+  main = (load(entry) as { main: Handler }).main
+  if (typeof main !== 'function') throw new Error(`handler not found: ${entry} does not export main`)
 }
 
-/** The SDK reads the caller's identity from the environment, so the last caller's is removed first. */
-function enter({ env, now }: { env: Record<string, string>; now?: number }): void {
-  for (const key of invocationKeys) delete process.env[key]
-  invocationKeys = Object.keys(env)
-  Object.assign(process.env, env)
-  if (now !== undefined) setTime(now)
+async function obey(command: Command): Promise<Answer> {
+  if (command.type === 'boot') {
+    pinSdk(command.sdk)
+    return { type: 'done', image: loadSdk(command.sdk, command.image) }
+  }
+  const call = { id: command.id, env: command.env }
+  if (command.now !== undefined) setTime(command.now)
+  if (command.type === 'load') {
+    await during(call, () => loadFunction(command.folder, command.entry))
+    return { type: 'done' }
+  }
+  const result = await during(call, () => runHandler(main, JSON.parse(command.event), command.context))
+  return { type: 'done', json: JSON.stringify(result) ?? 'null' }
 }
 
 const logStream = (level: 'log' | 'error') =>
   new Writable({
     write(chunk: Buffer, _, done) {
-      report({ type: 'log', level, text: chunk.toString().replace(/\n$/, '') })
+      report({ type: 'log', id: currentCall()?.id, level, text: chunk.toString().replace(/\n$/, '') })
       done()
     },
   })
@@ -72,5 +67,9 @@ process.on('disconnect', () => process.exit())
 process.on('unhandledRejection', (error) => console.error('Unhandled rejection:', error))
 process.on('uncaughtException', (error) => report({ type: 'crashed', text: describe(error) }))
 process.on('message', (command: Command) => {
-  obey(command).then(report, (error) => report({ type: 'threw', text: describe(error) }))
+  const { id } = command
+  obey(command).then(
+    (answer) => report({ ...answer, id }),
+    (error) => report({ type: 'threw', id, text: describe(error) }),
+  )
 })

@@ -15,12 +15,9 @@ export async function buildServer(): Promise<void> {
 
 /** The engine loads only when a local cloud starts, and each function instance starts from the worker. */
 export async function buildTesting(): Promise<void> {
-  const entryPoints = {
-    index: 'testing/index.ts',
-    engine: 'testing/cloud/engine.ts',
-    worker: 'testing/cloud/worker.ts',
-  }
+  const entryPoints = { index: 'testing/index.ts', engine: 'testing/cloud/engine.ts' }
   await build({ ...forNode, target: 'node20', entryPoints, outdir: 'dist/testing' })
+  await build({ ...forNode, target: 'node12.17', entryPoints: ['testing/cloud/worker.ts'], outdir: 'dist/testing' })
 }
 
 /** A function folder is deployed alone, so its index.js carries everything but wx-server-sdk. */

@@ -8,6 +8,7 @@ export interface DatabaseParams {
   collectionName: string
   transactionId?: string
   query?: string
+  queryType?: 'DOC' | 'WHERE'
   data?: string | string[]
   order?: string
   projection?: string

@@ -1,8 +1,11 @@
+import { setMaxListeners } from 'node:events'
 import { copy } from '../copy'
 import type { SendOrder } from '../instance/messages'
+import { elapsed, sleep } from '../real-time'
+import type { LocalCloudOptions } from '../types'
 import { Unsupported } from '../wire-error'
 import { actions, withId, type DatabaseParams } from './actions'
-import { collectionExists, invalid, noCollection } from './errors'
+import { collectionExists, invalid, noCollection, noDocument } from './errors'
 import type { Doc, Operations, Store } from './store'
 import { Transactions } from './transactions'
 
@@ -13,20 +16,36 @@ export class Database {
   readonly transactions: Transactions
   /** Each resolves when the store has created the collection. */
   private readonly collections = new Map<string, Promise<void>>()
+  private readonly clock: { now(): number }
+  private readonly closing = new AbortController()
   private readonly running = new Set<Promise<object>>()
 
   constructor(
     private readonly store: Store,
-    private readonly clock: { now(): number },
+    private readonly options: Pick<LocalCloudOptions, 'clock' | 'latency' | 'missingDocument'>,
   ) {
-    this.transactions = new Transactions(store, clock)
+    setMaxListeners(Infinity, this.closing.signal)
+    this.clock = options.clock ?? Date
+    this.transactions = new Transactions(store, this.clock)
   }
 
   /** Resolves to the fields of the reply. */
   handle(action: string, params: DatabaseParams, order?: SendOrder): Promise<object> {
-    const reply = this.perform(action, params, order).finally(() => this.running.delete(reply))
+    const reply = this.travel(() => this.perform(action, params, order)).finally(() => this.running.delete(reply))
     this.running.add(reply)
     return reply
+  }
+
+  /** Spends the latency, half before the work and half after it, so that locks are held as long as they would be. */
+  private async travel<T>(work: () => Promise<T>): Promise<T> {
+    const { latency } = this.options
+    if (!latency) return work()
+    const { signal } = this.closing
+    const sent = elapsed()
+    await sleep(latency / 2, undefined, { signal })
+    // Timers run late, so the way back takes only what is left.
+    const left = latency - (elapsed() - sent)
+    return work().finally(() => sleep(Math.max(0, left), undefined, { signal }))
   }
 
   private async perform(action: string, params: DatabaseParams, order?: SendOrder): Promise<object> {
@@ -50,7 +69,11 @@ export class Database {
       await (this.collections.get(collectionName) ?? Promise.reject(noCollection(collectionName)))
       return { data: await actions[action]!(params, { store, scope, now: this.clock.now() }) }
     }
-    return transactionId ? transactions.run(transactionId, order, act) : act(store)
+    const reply = await (transactionId ? transactions.run(transactionId, order, act) : act(store))
+    // Refused only now, because it does not end a transaction.
+    const isMissing = params.queryType === 'DOC' && (reply.data as { list?: unknown[] }).list?.length === 0
+    if (isMissing && this.options.missingDocument === 'error') throw noDocument()
+    return reply
   }
 
   async seed(collection: string, documents: readonly object[]): Promise<void> {
@@ -64,6 +87,7 @@ export class Database {
   }
 
   async close(): Promise<void> {
+    this.closing.abort()
     await this.transactions.close()
     // A write that was waiting for a lock would otherwise land after the data is dropped.
     await Promise.allSettled(this.running)

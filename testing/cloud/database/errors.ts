@@ -32,6 +32,8 @@ export const duplicate = (collection: string, id: unknown) =>
 export const noCollection = (name: string) =>
   refusal('DATABASE_COLLECTION_NOT_EXIST', `[ResourceNotFound] Db or Table not exist: ${name}.`)
 
+export const noDocument = () => new WireError('DOCUMENT_NOT_FOUND', 'Document not found')
+
 export const collectionExists = (name: string) =>
   refusal('DATABASE_COLLECTION_ALREADY_EXIST', `[ResourceUnavailable.ResourceExist] Table exist: ${name}.`)
 

@@ -1,40 +1,59 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 
 export interface FunctionFolder {
   name: string
   path: string
   entry: string
-  /** The folder's own SDK, or else the one beside the kit. */
+  /** The entry of the SDK that it runs on. */
   sdk: string
-  /** From config.json, in ms. */
-  timeLimit?: number
+  /** What its config.json asks for, in seconds. Deploying does not apply it. */
+  timeout?: number
 }
 
-/** The longest that any version of the platform allows. */
-const MAX_TIMEOUT_SECONDS = 900
+const SDK = 'wx-server-sdk'
+const load = createRequire(__filename)
 
 /** Nothing if there is no such function. Throws for a folder that could not be deployed. */
-export function readFolder(root: string, name: string): FunctionFolder | undefined {
+export function readFolder(root: string, name: string, chosenSdk?: string): FunctionFolder | undefined {
   // The listing, unlike a path, is case-sensitive everywhere and cannot lead out of the root.
   if (!readdirSync(root).includes(name)) return undefined
   const path = join(root, name)
   const entry = join(path, 'index.js')
   if (!existsSync(entry)) throw new Error(`${entry} is missing. A function written in TypeScript must be built first.`)
-  const sdk = createRequire(__filename).resolve('wx-server-sdk', { paths: [path, __dirname] })
-  return { name, path, entry, sdk, timeLimit: readTimeLimit(join(path, 'config.json')) }
+  const hasOwnSdk = existsSync(join(path, 'node_modules', SDK))
+  const sdk = (!hasOwnSdk && chosenSdk) || load.resolve(SDK, { paths: [path, __dirname] })
+  checkVersion(sdk)
+  return { name, path, entry, sdk, timeout: Number(readJson(join(path, 'config.json')).timeout) || undefined }
 }
 
-function readTimeLimit(file: string): number | undefined {
-  if (!existsSync(file)) return undefined
+/** The entry of the SDK that `options.sdk` names. */
+export function findSdk(request: string, root: string): string {
+  try {
+    return load.resolve(request, { paths: [process.cwd(), root, __dirname] })
+  } catch {
+    throw new Error(
+      `options.sdk (or LOCAL_CLOUD_SDK) must name an installed copy of ${SDK}, and "${request}" was not found. ` +
+        `To install one under another name: npm install --save-dev ${SDK}-2@npm:${SDK}@2.6.3`,
+    )
+  }
+}
+
+function checkVersion(sdk: string): void {
+  const version = String(readJson(join(dirname(sdk), 'package.json')).version)
+  if (!/^([01]\.|2\.[0-3]\.)/.test(version)) return
+  throw new Error(
+    `The local cloud needs ${SDK} 2.4.0 or later, because earlier versions can talk only to Tencent's servers, ` +
+      `and ${dirname(sdk)} is ${version}. Run "npm install ${SDK}@latest" where it is installed, or delete that copy.`,
+  )
+}
+
+function readJson(file: string): Record<string, unknown> {
+  if (!existsSync(file)) return {}
   try {
     // trim() also drops the byte order mark that Windows editors add.
-    const { timeout } = JSON.parse(readFileSync(file, 'utf8').trim() || '{}') as { timeout?: unknown }
-    if (timeout === undefined) return undefined
-    const seconds = Number(timeout)
-    if (seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds * 1000
-    throw new Error(`timeout must be in seconds, above 0 and at most ${MAX_TIMEOUT_SECONDS}`)
+    return Object(JSON.parse(readFileSync(file, 'utf8').trim() || '{}')) as Record<string, unknown>
   } catch (error) {
     throw new Error(`${file}: ${(error as Error).message}`)
   }

@@ -23,9 +23,15 @@ export class Invocation {
     readonly depth: number,
   ) {}
 
+  /** Its fault kills or replaces a process, so it shares none. */
+  get needsOwnProcess(): boolean {
+    const { killBefore, killAfter, coldStart } = this.fault
+    return (killBefore ?? killAfter ?? coldStart) !== undefined
+  }
+
   kill(): void {
     this.killed = true
-    this.instance?.kill()
+    this.instance?.stop(this)
   }
 
   /** Kills the instance if `work` takes more than `ms`. */

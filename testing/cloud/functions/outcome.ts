@@ -25,5 +25,11 @@ export const tooLarge = failure(
 )
 export const closed = failure(-501001, 'resource system error', 'SYS_ERR', 'The local cloud is closed.')
 export const threw = (text: string) => failure(-504002, 'functions execute fail', 'FUNCTIONS_EXECUTE_FAIL', text)
-export const timedOut = (ms: number) =>
-  failure(-504003, '', 'FUNCTIONS_TIME_LIMIT_EXCEEDED', `Invoking task timed out after ${ms / 1000} seconds`)
+
+/** `configured` is the `timeout` in the function's config.json, which its owner may believe to be in force. */
+export function timedOut(ms: number, configured = 0): Ending {
+  const text = `Invoking task timed out after ${ms / 1000} seconds`
+  const hint =
+    '. Deploying does not apply the timeout in config.json: raise the limit in the cloud console, and here with options.timeLimit.'
+  return failure(-504003, '', 'FUNCTIONS_TIME_LIMIT_EXCEEDED', configured * 1000 > ms ? text + hint : text)
+}

@@ -1,12 +1,12 @@
 /** What the platform gives a function: its environment variables, its event and its context. */
 import type { PlatformContext } from '../instance/messages'
-import type { Caller } from '../types'
+import type { Caller, LocalCloudOptions } from '../types'
 
 const ENV_ID = 'local-env'
 const REGION = 'ap-shanghai'
 const APPID = 'wx0000000000000000'
 const DEFAULT_OPENID = 'local-openid'
-const MINI_PROGRAM_SOURCES = ['wx_client', 'wx_devtools']
+const MINI_PROGRAM_SOURCES = ['wx_client', 'wx_devtools', 'wx_localdebug']
 
 export interface Identity {
   source: string
@@ -39,6 +39,17 @@ export function invocationEnv(name: string, { source, fields }: Identity): Recor
   return { ...identity, WX_CONTEXT_KEYS: Object.keys(identity).join(), TCB_SOURCE: source, SCF_FUNCTIONNAME: name }
 }
 
+/**
+ * The platform writes a call's variables over the last call's, and removes none. `getWXContext()` reads those that
+ * WX_CONTEXT_KEYS lists, so after a call with no user it still gives the last one.
+ */
+export function overwrite(stale: Record<string, string>, own: Record<string, string>): Record<string, string> {
+  const env = { ...stale, ...own }
+  if (own.WX_OPENID || own.WX_FROM_OPENID) return env
+  const keys = new Set([stale, own].flatMap(({ WX_CONTEXT_KEYS }) => WX_CONTEXT_KEYS?.split(',') ?? []))
+  return { ...env, WX_CONTEXT_KEYS: [...keys].join() }
+}
+
 /** Only a call straight from a mini-program gains fields. */
 export function eventFor(data: string, { source, fields }: Identity): string {
   if (!MINI_PROGRAM_SOURCES.includes(source)) return data
@@ -46,12 +57,16 @@ export function eventFor(data: string, { source, fields }: Identity): string {
   return JSON.stringify({ ...(JSON.parse(data) as object), tcbContext: {}, userInfo })
 }
 
-export function contextFor(
-  name: string,
-  requestID: string,
-  timeLimit: number,
+/** The field of `context` that holds a call's own variables. */
+export function variablesField(
+  field: LocalCloudOptions['callVariables'],
   env: Record<string, string>,
-): PlatformContext {
+): Record<string, string> {
+  const pairs = Object.entries(env).map((pair) => pair.join('='))
+  return field === 'environ' ? { environ: pairs.join(';') } : { environment: JSON.stringify(env) }
+}
+
+export function contextFor(name: string, requestID: string, timeLimit: number): PlatformContext {
   return {
     function_name: name,
     function_version: '$LATEST',
@@ -60,9 +75,5 @@ export function contextFor(
     time_limit_in_ms: timeLimit,
     memory_limit_in_mb: 256,
     tencentcloud_region: REGION,
-    environment: JSON.stringify(env),
-    environ: Object.entries(env)
-      .map((pair) => pair.join('='))
-      .join(';'),
   }
 }

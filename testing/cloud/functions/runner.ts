@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events'
-import type { Answer, Surroundings } from '../instance/messages'
-import type { Settings } from '../options'
+import type { Answer } from '../instance/messages'
+import { timeLimitOf, type Settings } from '../options'
 import { sleep } from '../real-time'
 import type { Caller, LogEntry } from '../types'
-import { readFolder, type FunctionFolder } from './folder'
+import { findSdk, readFolder, type FunctionFolder } from './folder'
 import { Invocation } from './invocation'
 import { closed, MAX_RESULT_BYTES, notFound, threw, timedOut, tooLarge, type Ending, type Outcome } from './outcome'
-import { contextFor, eventFor, identify, invocationEnv } from './platform'
+import { contextFor, eventFor, identify, invocationEnv, overwrite, variablesField } from './platform'
 import { Pool } from './pool'
 import { Slots } from './slots'
 
@@ -18,6 +18,7 @@ const MAX_CALL_DEPTH = 8
 /** Takes a call through the queue, an instance's start and the handler. */
 export class Runner {
   private readonly pool: Pool
+  private readonly sdk?: string
   private readonly folders = new Map<string, FunctionFolder>()
   /** One set per depth, so that a called function never queues behind its own callers. */
   private readonly slots: Slots[] = []
@@ -28,7 +29,9 @@ export class Runner {
     gatewayOrigin: string,
     private readonly log: (entry: LogEntry) => void,
   ) {
-    this.pool = new Pool({ gatewayOrigin, env: settings.env, log }, settings.maxInstances)
+    const { node, env, sdk, functionsRoot, maxInstances, maxProcesses } = settings
+    this.sdk = sdk && findSdk(sdk, functionsRoot)
+    this.pool = new Pool({ gatewayOrigin, node, env, log }, Math.min(maxInstances, maxProcesses))
     setMaxListeners(Infinity, this.closing.signal)
   }
 
@@ -42,10 +45,8 @@ export class Runner {
     return this.conclude(new Invocation(name, identity, {}, parent.depth + 1), data, parent)
   }
 
-  /** Nothing for a killed instance, whose last requests may still be arriving. */
-  invocationOn(instanceId: string): Invocation | undefined {
-    const instance = this.pool.find(instanceId)
-    return instance?.alive ? instance.invocation : undefined
+  invocationOn(instanceId: string, requestID?: string): Invocation | undefined {
+    return this.pool.find(instanceId)?.invocationOf(requestID)
   }
 
   close(): Promise<void> {
@@ -62,8 +63,8 @@ export class Runner {
   }
 
   private async run(invocation: Invocation, data: string, parent?: Invocation): Promise<Ending> {
-    const { name, requestID, identity, depth, fault } = invocation
-    const folder = this.folders.get(name) ?? readFolder(this.settings.functionsRoot, name)
+    const { name, depth, fault } = invocation
+    const folder = this.folders.get(name) ?? readFolder(this.settings.functionsRoot, name, this.sdk)
     if (!folder) return notFound
     this.folders.set(name, folder)
     if (depth >= MAX_CALL_DEPTH)
@@ -75,21 +76,9 @@ export class Runner {
     try {
       const started = await (parent?.excusing(starting) ?? starting)
       if (started.type !== 'done') return invocation.killed ? timedOut(START_LIMIT) : threw(started.text)
-
-      const timeLimit = folder.timeLimit ?? this.settings.timeLimit
-      const surroundings = this.surroundings(invocation)
-      const context = contextFor(name, requestID, timeLimit, surroundings.env)
-      const running = invocation.instance!.ask({
-        type: 'invoke',
-        event: eventFor(data, identity),
-        context,
-        ...surroundings,
-      })
-      const answer = await invocation.within(timeLimit, running)
-      if (answer.type !== 'done') return invocation.killed ? timedOut(timeLimit) : threw(answer.text)
-      return Buffer.byteLength(answer.json!) > MAX_RESULT_BYTES ? tooLarge : { json: answer.json! }
+      return await this.execute(invocation, folder, data)
     } finally {
-      if (invocation.instance) this.pool.release(invocation.instance)
+      this.pool.release(invocation)
       slots.give()
     }
   }
@@ -97,23 +86,34 @@ export class Runner {
   /** Gives the invocation an instance that has loaded its function. */
   private async start(invocation: Invocation, folder: FunctionFolder): Promise<Answer> {
     this.closing.signal.throwIfAborted()
-    const instance = this.pool.take(folder, invocation.fault.coldStart !== undefined)
-    instance.invocation = invocation
-    invocation.instance = instance
-    if (instance.name) return { type: 'done' }
-
-    instance.name = folder.name
-    const loading = instance.booted.then((booted) =>
-      booted.type === 'done'
-        ? instance.ask({ type: 'load', folder: folder.path, entry: folder.entry, ...this.surroundings(invocation) })
-        : booted,
-    )
-    const answer = await invocation.within(START_LIMIT, loading)
+    const instance = this.pool.place(invocation, folder)
+    instance.loaded ??= instance.booted.then((booted) => {
+      if (booted.type !== 'done') return booted
+      const { path, entry } = folder
+      const env = invocationEnv(folder.name, invocation.identity)
+      const now = this.settings.clock?.now()
+      return instance.ask({ type: 'load', id: invocation.requestID, folder: path, entry, env, now })
+    })
+    const answer = await invocation.within(START_LIMIT, instance.loaded)
     if (answer.type !== 'done') instance.kill()
     return answer
   }
 
-  private surroundings({ name, identity }: Invocation): Surroundings {
-    return { env: invocationEnv(name, identity), now: this.settings.clock?.now() }
+  private async execute(invocation: Invocation, folder: FunctionFolder, data: string): Promise<Ending> {
+    const { name, requestID, identity } = invocation
+    const { broken, callVariables, clock } = this.settings
+    const instance = invocation.instance!
+    const timeLimit = timeLimitOf(this.settings, name)
+    const own = invocationEnv(name, identity)
+    const env = (instance.variables = overwrite(instance.variables, own))
+    const context = contextFor(name, requestID, timeLimit)
+    if (!broken.includes('call-variables'))
+      Object.assign(context, variablesField(callVariables, broken.includes('call-identity') ? env : own))
+
+    const event = eventFor(data, identity)
+    const running = instance.ask({ type: 'invoke', id: requestID, event, context, env, now: clock?.now() })
+    const answer = await invocation.within(timeLimit, running)
+    if (answer.type !== 'done') return invocation.killed ? timedOut(timeLimit, folder.timeout) : threw(answer.text)
+    return Buffer.byteLength(answer.json!) > MAX_RESULT_BYTES ? tooLarge : { json: answer.json! }
   }
 }

@@ -22,7 +22,7 @@ function forbid(owner: object, label: string, names: string[]): void {
 
 /** Answers for loopback without asking any resolver. */
 function lookup(host: string, ...rest: unknown[]): void {
-  const callback = rest.at(-1)
+  const callback = rest[rest.length - 1]
   const address = net.isIP(host) ? host : '127.0.0.1'
   const family = net.isIP(address)
   const found = (rest[0] as dns.LookupOptions | undefined)?.all ? [[{ address, family }]] : [address, family]

@@ -11,18 +11,22 @@ export interface Surroundings {
   now?: number
 }
 
-export type Command =
-  | { type: 'boot'; sdk: string; image?: Uint8Array }
+/** These travel as JSON, the one form that every version of Node reads. `id` is the call's request id. */
+export type Command = { id: string } & (
+  | { type: 'boot'; sdk: string; image?: string }
   | ({ type: 'load'; folder: string; entry: string } & Surroundings)
   | ({ type: 'invoke'; event: string; context: PlatformContext } & Surroundings)
+)
 
-export type Answer = { type: 'done'; json?: string; image?: Uint8Array } | { type: 'threw' | 'crashed'; text: string }
+export type Answer = { type: 'done'; json?: string; image?: string } | { type: 'threw' | 'crashed'; text: string }
 
-export type Report = Answer | { type: 'log'; level: 'log' | 'error'; text: string }
+export type Report = { id?: string } & (Answer | { type: 'log'; level: 'log' | 'error'; text: string })
 
 /** A request's number within its instance, and the numbers of those that were unanswered when it was sent. */
 export interface SendOrder {
   number: number
+  /** The id of the call that made it. */
+  call?: string
   unanswered: number[]
 }
 

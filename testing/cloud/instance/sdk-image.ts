@@ -15,9 +15,11 @@ interface Image {
   files: Map<string, { source: string; code?: Buffer }>
 }
 
-/** Loads the SDK. Returns a new image if it was given none. */
-export function loadSdk(entry: string, recorded?: Uint8Array): Uint8Array | undefined {
-  const image: Image = recorded ? (deserialize(recorded) as Image) : { paths: new Map(), files: new Map() }
+/** Loads the SDK. Returns a new image, in base64, if it was given none. */
+export function loadSdk(entry: string, recorded?: string): string | undefined {
+  const image: Image = recorded
+    ? (deserialize(Buffer.from(recorded, 'base64')) as Image)
+    : { paths: new Map(), files: new Map() }
   const scripts = new Map<string, Script>()
   const resolve = loader._resolveFilename
   const compile = loader._extensions['.js']
@@ -50,5 +52,5 @@ export function loadSdk(entry: string, recorded?: Uint8Array): Uint8Array | unde
   if (recorded) return undefined
   // Taken after the run, so that it holds the functions that loading compiled on the way.
   for (const [filename, script] of scripts) image.files.get(filename)!.code = script.createCachedData()
-  return serialize(image)
+  return serialize(image).toString('base64')
 }

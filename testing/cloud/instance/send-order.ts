@@ -1,4 +1,5 @@
 import http, { type ClientRequest } from 'node:http'
+import { currentCall } from './calls'
 import { ORDER_HEADER, type SendOrder } from './messages'
 
 /** Keeps the header small when a function sends thousands of requests at once. */
@@ -16,13 +17,10 @@ export function numberRequests(gatewayPath: string): void {
   http.request = (...args: unknown[]) => {
     const request = send(...args)
     if (!request.path.startsWith(gatewayPath)) return request
-    const order: SendOrder = { number: ++sent, unanswered: [...unanswered].slice(-MAX_LISTED) }
+    const order: SendOrder = { number: ++sent, call: currentCall()?.id, unanswered: [...unanswered].slice(-MAX_LISTED) }
     const settle = () => unanswered.delete(order.number)
     unanswered.add(order.number)
-    return request
-      .setHeader(ORDER_HEADER, JSON.stringify(order))
-      .on('response', settle)
-      .on('error', settle)
-      .on('timeout', settle)
+    request.setHeader(ORDER_HEADER, JSON.stringify(order))
+    return request.on('response', settle).on('error', settle).on('timeout', settle)
   }
 }

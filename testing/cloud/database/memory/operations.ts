@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { compare } from 'mingo/util'
 import { isRecord } from '../../copy'
+import type { Assumption } from '../../types'
 import { duplicate } from '../errors'
 import { matcher, project } from './query'
 import { sort } from './sort'
@@ -35,6 +36,8 @@ function select(table: Table, query: Doc, limit = Infinity): Doc[] {
 
 /** The operations of the embedded store, written once for use inside and outside transactions. */
 export abstract class MemoryOperations implements Operations {
+  constructor(readonly broken: readonly Assumption[]) {}
+
   protected abstract table(name: string): Table
   /** Makes the planned changes and counts them. `plan` runs again if it had to wait for a lock. */
   protected abstract write(name: string, plan: (table: Table) => Changes): Promise<number>
@@ -49,15 +52,15 @@ export abstract class MemoryOperations implements Operations {
   async insert(name: string, documents: Doc[]): Promise<void> {
     for (const document of documents) {
       await this.write(name, (table) => {
-        if (table.get(document._id)) throw duplicate(name, document._id)
+        if (table.get(document._id) && !this.broken.includes('unique-ids')) throw duplicate(name, document._id)
         return new Map([[document._id, document]])
       })
     }
   }
 
-  update(name: string, query: Doc, modifier: Doc, multi: boolean): Promise<number> {
+  async update(name: string, query: Doc, modifier: Doc, multi: boolean): Promise<number> {
     checkModifier(modifier)
-    return this.write(name, (table) => {
+    const updated = await this.write(name, (table) => {
       const changes: Changes = new Map()
       for (const document of select(table, query, multi ? Infinity : 1)) {
         const next = update(document, modifier, query)
@@ -65,6 +68,7 @@ export abstract class MemoryOperations implements Operations {
       }
       return changes
     })
+    return multi && this.broken.includes('update-counts') ? updated || 1 : updated
   }
 
   async put(name: string, document: Doc): ReturnType<Operations['put']> {

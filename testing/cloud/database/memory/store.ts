@@ -17,10 +17,14 @@ class Snapshot implements Table {
   readonly replaced: Changes = new Map()
   readonly written: Changes = new Map()
 
-  constructor(readonly collection: Collection) {}
+  constructor(
+    readonly collection: Collection,
+    private readonly isolated: boolean,
+  ) {}
 
   get(id: unknown): Doc | undefined {
-    return (this.written.has(id) ? this.written : this.replaced.has(id) ? this.replaced : this.collection).get(id)
+    if (this.written.has(id)) return this.written.get(id)
+    return (this.isolated && this.replaced.has(id) ? this.replaced : this.collection).get(id)
   }
 
   *values(): Iterable<Doc> {
@@ -41,12 +45,13 @@ class MemorySession extends MemoryOperations implements Session {
   readonly ended = new Promise<void>((resolve) => (this.announceEnd = resolve))
 
   constructor(private readonly store: MemoryStore) {
-    super()
+    super(store.broken)
   }
 
   table(name: string): Snapshot {
     this.store.readers.add(this)
-    if (!this.snapshots.has(name)) this.snapshots.set(name, new Snapshot(this.store.table(name)))
+    if (!this.snapshots.has(name))
+      this.snapshots.set(name, new Snapshot(this.store.table(name), !this.broken.includes('snapshots')))
     return this.snapshots.get(name)!
   }
 
@@ -55,7 +60,8 @@ class MemorySession extends MemoryOperations implements Session {
     const { locks } = snapshot.collection
     const changes = plan(snapshot)
     for (const [id, document] of changes) {
-      if (snapshot.replaced.has(id) || (locks.get(id) ?? this) !== this) throw conflict()
+      const contested = snapshot.replaced.has(id) || (locks.get(id) ?? this) !== this
+      if (contested && !this.broken.includes('conflicts')) throw conflict()
       locks.set(id, this)
       snapshot.written.set(id, document)
     }
@@ -65,10 +71,14 @@ class MemorySession extends MemoryOperations implements Session {
   commit(): Promise<void> {
     this.store.readers.delete(this)
     for (const [name, { written }] of this.snapshots) this.store.apply(name, written)
-    return this.abort()
+    return this.end()
   }
 
   abort(): Promise<void> {
+    return this.broken.includes('rollback') ? this.commit() : this.end()
+  }
+
+  private end(): Promise<void> {
     this.store.readers.delete(this)
     for (const { collection, written } of this.snapshots.values()) {
       for (const id of written.keys()) collection.locks.delete(id)
