@@ -42,6 +42,8 @@ export function asyncApi<Options extends object, Result extends object | void>(
         deliver(() => reject({ errMsg: `${name}:fail ${(error as Error).message}` }))
       }
     })
+    // A phone only logs a failure that nobody awaits, as of `wx.hideLoading()` with nothing showing.
+    outcome.catch(() => {})
     return inCallersStyle(options, outcome)
   }
 }

@@ -1,7 +1,7 @@
 import { createCloudApi } from './cloud-api'
 import { createEvents } from './events'
 import { createLink, detailsOf } from './link'
-import { openPagesOf } from './open-pages'
+import { MOUNTS, type Mounts, type RunningApp } from './mounts'
 import type { Phone, PhoneOptions } from './phone'
 import { createProcess } from './process'
 import { createRoundTrips } from './round-trips'
@@ -24,7 +24,8 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
   const app = createProcess(clock)
   const timers = createTimers(app)
   const events = createEvents(app)
-  const display = createScreen(app)
+  const apps: RunningApp[] = []
+  const display = createScreen(app, apps)
   const link = createLink(app, cloud, openid)
   const scripted: FaultDetails[] = []
   const openData = new Map<string, unknown>()
@@ -87,6 +88,7 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
     },
 
     hide() {
+      apps.forEach((mounted) => mounted.hide())
       events.emit('AppHide', {})
       app.hide()
     },
@@ -94,6 +96,7 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
     show() {
       app.show()
       events.emit('AppShow', {})
+      apps.forEach((mounted) => mounted.show())
     },
 
     relaunch() {
@@ -103,17 +106,20 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
       events.clear()
       display.clear()
       Object.assign(sdk.state, { ready: init, env: undefined })
+      // Last, since it throws an error of the app's that no step of the test has reported yet.
+      apps.splice(0).forEach((mounted) => mounted.kill())
     },
 
     close() {
-      // A page's components keep their timers on the test's own clock.
-      for (const detach of openPagesOf(phone.wx)) detach()
-      phone.relaunch()
+      apps.forEach((mounted) => mounted.close())
       app.emptyNetwork()
+      phone.relaunch()
     },
 
     listenerCount: events.count,
     timerCount: () => timers.running.size,
   }
+  const mounts: Mounts = { phone, process: app, hasOwnClock: clock !== globalThis, apps, unanswered: new Set() }
+  Object.assign(wx, { [MOUNTS]: mounts })
   return phone
 }

@@ -1,4 +1,5 @@
 import { asyncApi } from './call-styles'
+import type { Navigation, NavigationOptions, RunningApp } from './mounts'
 import type { AppProcess } from './process'
 
 const TOAST_DURATION = 1500
@@ -21,7 +22,7 @@ export interface Screen {
 }
 
 /** What `wx` draws over a page. Loading and toast share one slot, with no counting, as on a phone. */
-export function createScreen(app: AppProcess) {
+export function createScreen(app: AppProcess, mounted: RunningApp[]) {
   let slot: { kind: Kind; title: string; until: number } | undefined
   const showing = (kind: Kind) => (slot?.kind === kind && app.now() < slot.until ? slot.title : undefined)
 
@@ -50,8 +51,11 @@ export function createScreen(app: AppProcess) {
       if (!noConflict || slot?.kind === kind) slot = undefined
     })
 
-  const navigate = (name: string) =>
-    asyncApi(app, name, ({ url }: { url?: string }) => void screen.navigations.push(url ? `${name}: ${url}` : name))
+  const navigate = (name: Navigation) =>
+    asyncApi(app, name, (options: NavigationOptions) => {
+      screen.navigations.push(options.url ? `${name}: ${options.url}` : name)
+      return mounted.at(-1)?.navigate(name, options)
+    })
 
   const api = {
     showLoading: show('showLoading', 'loading'),

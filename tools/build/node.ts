@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { build, type BuildOptions } from 'esbuild'
+import { buildKitEntry } from './kit'
 
 const forNode: BuildOptions = {
   bundle: true,
@@ -15,8 +16,8 @@ export async function buildServer(): Promise<void> {
 
 /** The engine loads only when a local cloud starts, and each function instance starts from the worker. */
 export async function buildTesting(): Promise<void> {
-  const entryPoints = { index: 'testing/index.ts', engine: 'testing/cloud/engine.ts' }
-  await build({ ...forNode, target: 'node20', entryPoints, outdir: 'dist/testing' })
+  await buildKitEntry({ ...forNode, target: 'node20' })
+  await build({ ...forNode, target: 'node20', entryPoints: ['testing/cloud/engine.ts'], outdir: 'dist/testing' })
   await build({ ...forNode, target: 'node12.17', entryPoints: ['testing/cloud/worker.ts'], outdir: 'dist/testing' })
 }
 

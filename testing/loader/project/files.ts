@@ -1,0 +1,102 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path'
+
+const OUTSIDE = '@/'
+const IN_PACKAGE = /^(.*?)miniprogram_npm\/((?:@[^/]+\/)?[^/]+)\/?(.*)$/
+
+interface Manifest {
+  name?: string
+  main?: string
+  miniprogram?: string
+}
+
+interface ProjectConfig {
+  setting?: { packNpmRelationList?: { packageJsonPath: string }[] }
+}
+
+export type Files = ReturnType<typeof openFiles>
+
+export function ancestors(path: string): string[] {
+  const parent = dirname(path)
+  return parent === path ? [] : [parent, ...ancestors(parent)]
+}
+
+const isFile = (file: string) => existsSync(file) && statSync(file).isFile()
+const readText = (file: string) => readFileSync(file, 'utf8').replace(/^\uFEFF/, '')
+
+export function readJson<Json>(file: string | undefined): Partial<Json> {
+  try {
+    return file && isFile(file) ? (JSON.parse(readText(file).trim() || '{}') as Json) : {}
+  } catch (error) {
+    throw new Error(`${file} is not JSON: ${(error as Error).message}`)
+  }
+}
+
+/** The folders whose node_modules project.config.json tells 构建 npm to use. */
+function packageHomes(root: string): string[] {
+  return [root, dirname(root)].flatMap((folder) => {
+    const { setting } = readJson<ProjectConfig>(join(folder, 'project.config.json'))
+    return (setting?.packNpmRelationList ?? []).map(({ packageJsonPath }) => dirname(join(folder, packageJsonPath)))
+  })
+}
+
+/** An app's files, as they would be after 构建 npm: a package that was never built is read from node_modules. */
+export function openFiles(root: string) {
+  const homes = packageHomes(root)
+  /** Packages that WeChat itself brings, by name. */
+  const builtIn = new Map<string, string>()
+
+  const onDisk = (path: string) => (path.startsWith(OUTSIDE) ? resolve('/', path.slice(2)) : join(root, path))
+
+  function pathOf(file: string): string {
+    const inside = relative(root, file)
+    const isOutside = inside.startsWith('..') || isAbsolute(inside)
+    return (isOutside ? OUTSIDE + file : inside).split(sep).join('/').replace('//', '/')
+  }
+
+  function findPackage(name: string, from: string): { folder: string; manifest: Manifest } | undefined {
+    const around = [from, ...ancestors(from)]
+    const folder =
+      [...around, ...homes].map((home) => join(home, 'node_modules', name)).find(existsSync) ??
+      around.find((home) => readJson<Manifest>(join(home, 'package.json')).name === name)
+    return folder ? { folder: realpathSync(folder), manifest: readJson(join(folder, 'package.json')) } : undefined
+  }
+
+  /** Where a path under miniprogram_npm comes from. A package is `plain` if it has no folder for mini-programs. */
+  function source(path: string): { file: string; plain: boolean } | undefined {
+    const [, owner, name, inside = ''] = IN_PACKAGE.exec(path) ?? []
+    if (!name) return undefined
+    if (builtIn.has(name)) return { file: join(builtIn.get(name)!, inside), plain: false }
+    const found = findPackage(name, onDisk(owner!))
+    if (!found) return undefined
+    const copied = join(found.folder, found.manifest.miniprogram ?? 'miniprogram_dist')
+    if (existsSync(copied)) return { file: join(copied, inside), plain: false }
+    const isEntry = /^(index(\.js)?)?$/.test(inside)
+    return { file: join(found.folder, isEntry ? (found.manifest.main ?? 'index') : inside), plain: true }
+  }
+
+  function locate(path: string): string | undefined {
+    if (isFile(onDisk(path))) return onDisk(path)
+    const file = source(path)?.file
+    return file && isFile(file) ? file : undefined
+  }
+
+  return {
+    builtIn,
+    locate,
+    isOwn: (path: string) => isFile(onDisk(path)),
+    read: (path: string) => readText(locate(path)!),
+
+    /** A plain package's files keep their own paths, since they require each other and their own node_modules. */
+    inPlainPackage(path: string): string | undefined {
+      const found = source(path)
+      return found?.plain ? pathOf(found.file) : undefined
+    },
+
+    /** What a reference may mean in the file `from`. WeChat ignores a `..` that would leave the root. */
+    beside(reference: string, from: string): string[] {
+      const path = reference.startsWith('/') ? `.${reference}` : posix.join(posix.dirname(from), reference)
+      return [pathOf(onDisk(path)), posix.join('/', path).slice(1)]
+    },
+  }
+}

@@ -1,0 +1,32 @@
+import { transform } from 'sucrase'
+
+const STRICT = '"use strict";'
+
+/** Compiling is most of a launch's time, and every test launches anew. */
+const compiled = new Map<string, { source: string; code: string }>()
+
+function toCommonJs(source: string, file: string): string {
+  const isTypeScript = file.endsWith('.ts')
+  if (!isTypeScript && !/\b(import|export)\b/.test(source)) return source
+  const { code } = transform(source, {
+    transforms: isTypeScript ? ['typescript', 'imports'] : ['imports'],
+    disableESTransforms: true,
+    filePath: file,
+  })
+  // The words were only in a comment or a string, so this is no ES module and need not be strict.
+  return code === STRICT + source ? source : code
+}
+
+/**
+ * In WXS, `constructor` is a type's name, such as 'Array'.
+ * Its `require` is the loader's, so nothing else needs rewriting.
+ */
+const fromWxs = (source: string) => source.replace(/\.constructor\b/g, '.constructor?.name')
+
+/** Turns a .js, .ts, .json or .wxs file into CommonJS. Each line keeps its number. */
+export function compileScript(source: string, file: string): string {
+  if (file.endsWith('.wxs')) return fromWxs(source)
+  if (file.endsWith('.json')) return `module.exports = ${source}`
+  if (compiled.get(file)?.source !== source) compiled.set(file, { source, code: toCommonJs(source, file) })
+  return compiled.get(file)!.code
+}

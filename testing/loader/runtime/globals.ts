@@ -1,0 +1,50 @@
+import type { Phone } from '../../phone/phone'
+import { mountsOf } from '../../phone/mounts'
+import { inertObject } from '../../phone/stand-ins/inert'
+import type { AppConfig } from '../types'
+import type { Fields, Thread } from './host'
+
+/** What Node or a browser has and a mini-program lacks. Libraries look for these to choose a code path. */
+const ABSENT = `window document self location navigator localStorage alert fetch XMLHttpRequest WebSocket
+  requestAnimationFrame process Buffer setImmediate define`.split(/\s+/)
+
+/** The phone's `wx` as it is at each use, so a test can replace a function. What the app assigns ends with the launch. */
+function launchWx(phoneWx: object, own: Fields): Fields {
+  return new Proxy(own, {
+    get: (_, name) => Reflect.get(name in own ? own : phoneWx, name) as unknown,
+    has: (_, name) => name in own || name in phoneWx,
+    ownKeys: () => [...new Set([...Reflect.ownKeys(phoneWx), ...Reflect.ownKeys(own)])],
+    getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(name in own ? own : phoneWx, name),
+  })
+}
+
+function dateOn(now: () => number): DateConstructor {
+  return new Proxy(Date, {
+    construct: (target, args, subclass) => Reflect.construct(target, args.length ? args : [now()], subclass) as Date,
+    get: (target, name) => (name === 'now' ? now : (Reflect.get(target, name) as unknown)),
+  })
+}
+
+/** The globals of one launch, apart from those that define and find its app, pages and components. */
+export function createGlobals(phone: Phone, config: AppConfig, thread: Thread, ownApi: Fields): Fields {
+  const { timers } = phone
+  const timer =
+    (start: typeof timers.setTimeout) =>
+    (work: unknown, ms?: number, ...args: unknown[]) =>
+      thread.run(() => start(() => thread.run(() => typeof work === 'function' && (work(...args) as unknown)), ms))
+
+  const plugins = new Map<string, Fields>()
+  const requirePlugin = (name: string) => plugins.get(name) ?? plugins.set(name, inertObject()).get(name)
+
+  return {
+    ...Object.fromEntries(ABSENT.map((name) => [name, undefined])),
+    ...timers,
+    ...(mountsOf(phone.wx).hasOwnClock && { Date: dateOn(phone.now) }),
+    setTimeout: timer(timers.setTimeout),
+    setInterval: timer(timers.setInterval),
+    wx: launchWx(phone.wx, ownApi),
+    global: Object.create(globalThis) as unknown,
+    requirePlugin: Object.assign(requirePlugin, { async: (name: string) => Promise.resolve(requirePlugin(name)) }),
+    __wxConfig: { ...config, envVersion: 'develop', platform: 'devtools' },
+  }
+}

@@ -1,0 +1,41 @@
+import type { GeneralBackendContext, GeneralComponent } from 'glass-easel'
+import type { Phone } from '../../phone/phone'
+import type { OpenPage } from './page'
+
+/** An object of the app's own, such as a page's `this`. */
+export type Fields = Record<string, unknown>
+
+/** What the kit and the preview each give the runtime. */
+export interface Host {
+  phone: Phone
+  backend: GeneralBackendContext
+  /** Runs `draw` after the current task, whatever the phone's timers do. */
+  frame(this: void, draw: () => void): void
+  /** Puts a new page, and its custom tab bar, on the screen. Returns the way to take them off. */
+  attach(this: void, page: OpenPage, roots: GeneralComponent[]): (() => void) | void
+  /** Another page has come to the top. */
+  onRoute?(this: void, page: OpenPage): void
+  /** The app threw. */
+  onError(this: void, error: unknown): void
+  /** The launch has ended. */
+  onEnd?(this: void): void
+  /** Lets the host put a module of its own in a script's place. */
+  intercept?(this: void, path: string, load: () => unknown): unknown
+}
+
+/** One launch's thread, as the parts of the runtime see it. Nothing runs on it once the launch has ended. */
+export interface Thread {
+  /** Runs the app's code, and reports what it throws. */
+  run<Result>(this: void, work: () => Result): Result | undefined
+  /** The same, in the next frame. */
+  later(this: void, work: () => void): void
+}
+
+/** The element behind a page's or component's `this`. */
+export const componentOf = (instance: object) => (instance as { _$: GeneralComponent })._$
+
+/** Calls a handler that the app may have left out. */
+export function callHandler(owner: Fields | undefined, name: string, ...args: unknown[]): unknown {
+  const handler = owner?.[name]
+  return typeof handler === 'function' ? handler.apply(owner, args) : undefined
+}

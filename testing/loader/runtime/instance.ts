@@ -1,0 +1,59 @@
+import { inertObject } from '../../phone/stand-ins/inert'
+import { componentOf, type Fields, type Thread } from './host'
+import { pageOf } from './page'
+import { createSelectorQuery } from './selector-query'
+import { checkUpdate } from './set-data'
+
+/** What WeChat gives every page and component, and glass-easel leaves to its host. */
+export function instanceBehavior(thread: Thread) {
+  /** Nothing moves, so an animation ends at once. */
+  function animate(...args: unknown[]): void {
+    const done = args.at(-1)
+    if (typeof done === 'function') thread.later(done as () => void)
+  }
+
+  const methods: Fields & ThisType<Fields> = {
+    setData(update: unknown, done?: unknown) {
+      const component = componentOf(this)
+      const fields = checkUpdate(update, component.is)
+      const page = pageOf(component)
+      if (page?.component === component) page.onUpdate?.(fields)
+      component.setData(fields as never)
+      if (typeof done === 'function') thread.later(() => void done.call(this))
+    },
+    createSelectorQuery() {
+      return createSelectorQuery(thread, componentOf(this))
+    },
+    getTabBar(done?: (tabBar: unknown) => void) {
+      const tabBar = pageOf(componentOf(this))?.tabBar?.getMethodCaller() ?? null
+      if (tabBar) done?.(tabBar)
+      return tabBar
+    },
+    getOpenerEventChannel() {
+      return pageOf(componentOf(this))?.channel
+    },
+    getPageId() {
+      return `pageId:${pageOf(componentOf(this))?.id}`
+    },
+    createIntersectionObserver: () => inertObject(),
+    createMediaQueryObserver: () => inertObject(),
+    animate,
+    clearAnimation: animate,
+    applyAnimatedStyle() {},
+    clearAnimatedStyle() {},
+    setUpdatePerformanceListener() {},
+    setPassiveEvent() {},
+    setInitialRenderingCache() {},
+  }
+
+  const lifetimes: Fields & ThisType<Fields> = {
+    created() {
+      this.renderer ??= 'webview'
+    },
+    attached() {
+      thread.later(() => componentOf(this).triggerLifetime('ready', []))
+    },
+  }
+
+  return { methods, lifetimes }
+}

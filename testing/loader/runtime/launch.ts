@@ -1,0 +1,127 @@
+import { addGlobalErrorListener, addGlobalWarningListener, type ComponentSpace } from 'glass-easel'
+import { mountsOf, type RunningApp } from '../../phone/mounts'
+import { addStandIns } from '../../phone/stand-ins'
+import type { Project } from '../types'
+import { createGlobals } from './globals'
+import { callHandler, type Fields, type Host, type Thread } from './host'
+import { createModules } from './modules'
+import { pageMaker, type Destination, type OpenPage } from './page'
+import { createRouter } from './router'
+import { createSelectorQuery } from './selector-query'
+import { createUnits } from './units'
+
+/** The scene value of WeChat's list of recent mini-programs. */
+const FROM_LIST = 1001
+
+export type Launch = ReturnType<typeof launch>
+
+// glass-easel catches what an app throws, and has one list of listeners for all launches.
+const reporters = new WeakMap<ComponentSpace, (error: unknown) => void>()
+let reportLatest: (error: unknown) => void
+addGlobalErrorListener((error, during, component) => {
+  // WeChat only logs a flaw in a definition, such as the observer that Vant's popup names and does not have.
+  if (during === '[prepare]') return false
+  const space = typeof component === 'object' ? component.getRootBehavior().ownerSpace : undefined
+  ;((space && reporters.get(space)) ?? reportLatest)(error)
+  return false
+})
+// Its warnings are about conversions of properties, which Vant and its like cause on every page.
+addGlobalWarningListener(() => false)
+
+/** One run of a mini-program on a phone, with modules and globals of its own. `phone.relaunch()` ends it. */
+export function launch(project: Project, host: Host) {
+  const { phone } = host
+  let ended = false
+  let app: Fields | undefined
+  let started = false
+  let hiddenPages: OpenPage[] | undefined
+  let options = { path: '', query: {}, scene: FROM_LIST, referrerInfo: {} }
+  const defaults: Fields = {}
+
+  function report(error: unknown): void {
+    if (ended) return
+    host.onError(error)
+    try {
+      callHandler(app, 'onError', (error as Error | undefined)?.stack ?? String(error))
+    } catch (second) {
+      host.onError(second)
+    }
+  }
+
+  const thread: Thread = {
+    run(work) {
+      try {
+        return ended ? undefined : work()
+      } catch (error) {
+        report(error)
+      }
+    },
+    later: (work) => host.frame(() => thread.run(work)),
+  }
+
+  addStandIns(phone.wx)
+  const scope = createGlobals(phone, project.config, thread, {
+    createSelectorQuery: () => createSelectorQuery(thread, router.top()?.component),
+    getLaunchOptionsSync: () => options,
+    getEnterOptionsSync: () => options,
+    nextTick: (work: () => void) => thread.later(work),
+  })
+  const modules = createModules(project, scope, host.intercept)
+  const units = createUnits(project, modules, thread)
+  const router = createRouter(project, pageMaker(project, units, host, thread), host, thread)
+  reporters.set(units.space, (reportLatest = report))
+
+  const globals = {
+    ...units.constructors,
+    App(definition: Fields): void {
+      app = Object.assign(defaults, definition)
+      for (const [name, value] of Object.entries(app)) if (typeof value === 'function') app[name] = bound(value, app)
+    },
+    getApp: ({ allowDefault = false } = {}) => app ?? (allowDefault ? defaults : undefined),
+    getCurrentPages: () => router.stack.map((page) => page.instance),
+  }
+  Object.assign(scope, globals)
+
+  const running: RunningApp = {
+    navigate: router.navigate,
+    hide() {
+      if (hiddenPages) return
+      hiddenPages = router.stack.filter((page) => page.visible)
+      for (const page of hiddenPages) page.setVisible(false)
+      thread.run(() => callHandler(app, 'onHide'))
+    },
+    show() {
+      if (!hiddenPages) return
+      thread.run(() => callHandler(app, 'onShow', options))
+      for (const page of hiddenPages) if (!page.visible && router.stack.includes(page)) page.setVisible(true)
+      hiddenPages = undefined
+    },
+    close: () => router.everyPage().forEach((page) => page.remove()),
+    kill() {
+      ended = true
+      host.onEnd?.()
+    },
+  }
+  mountsOf(phone.wx).apps.push(running)
+
+  return {
+    router,
+    globals,
+    hasEnded: () => ended,
+    require: (request: string) => modules.load(project.resolve(request, 'app.js')),
+
+    /** Runs app.js, unless this launch has already, for a user who is on the way to `path`. */
+    start({ path, query = {} }: Destination, scene = FROM_LIST): void {
+      if (started) return
+      options = { ...options, path, query, scene }
+      if (project.appScript) modules.load(project.appScript)
+      started = true
+      for (const handler of ['onLaunch', 'onShow']) thread.run(() => callHandler(app, handler, options))
+    },
+  }
+}
+
+/** A function's own fields stay, since an app may keep a library such as `dayjs` on itself. */
+function bound(method: CallableFunction, owner: Fields): unknown {
+  return new Proxy(method, { apply: (_, self, args) => Reflect.apply(method, self ?? owner, args) as unknown })
+}

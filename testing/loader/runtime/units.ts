@@ -1,0 +1,91 @@
+import * as glassEasel from 'glass-easel'
+import { MiniProgramEnv } from 'glass-easel-miniprogram-adapter'
+import type { Project, Unit } from '../types'
+import { builtInBehaviors, pageAsComponent } from './definitions'
+import type { Fields, Thread } from './host'
+import { instanceBehavior } from './instance'
+import type { Modules } from './modules'
+import { engine } from './template-engine'
+import { createWxs } from './wxs'
+
+type Templates = Record<string, never>
+
+export type Units = ReturnType<typeof createUnits>
+
+/** glass-easel puts this before each class in a component's template. */
+export const styleScopeOf = (path: string) => path.replace(/\W+/g, '-')
+
+/** One launch's pages and components, each registered with glass-easel when it is first needed. */
+export function createUnits(project: Project, modules: Modules, thread: Thread) {
+  const code = new MiniProgramEnv().createCodeSpace('', true)
+  const space = code.getComponentSpace()
+  const wxs = createWxs(project, thread)
+  const defineBehavior = (definition: Fields) => code.behavior().definition(definition).register()
+  const withBuiltIns = builtInBehaviors(defineBehavior)
+  space.updateComponentOptions({ templateEngine: engine, useMethodCallerListeners: true, writeFieldsToNode: false })
+  code.setOverallBehavior(space.defineBehavior(instanceBehavior(thread) as never) as never)
+
+  /** By script. A script that defines nothing itself stands for the one that it requires. */
+  const definitions = new Map<string, Fields>()
+  const registered = new Set<string>()
+
+  function define(definition: Fields): void {
+    for (const script of modules.running)
+      if (script === modules.running.at(-1) || !definitions.has(script)) definitions.set(script, definition)
+  }
+
+  function describe({ path, config, templates }: Unit, options: Fields = {}): void {
+    // eslint-disable-next-line @typescript-eslint/no-implied-eval -- the compiler's output is source text
+    const groupList = (new Function('wxs', `return ${templates}`) as (wxs: unknown) => Templates)(wxs)
+    const { styleIsolation, addGlobalClass } = options
+    code.addStyleSheet(path, undefined, styleScopeOf(path))
+    code.addComponentStaticConfig(path, { styleIsolation, addGlobalClass, ...config } as never)
+    code.addCompiledTemplate(path, { groupList, content: groupList[path]!, fallbackListenerOnNativeNode: true })
+  }
+
+  function register(path: string): void {
+    if (registered.has(path)) return
+    const unit = project.unit(path)
+    registered.add(path)
+    try {
+      unit.uses.forEach(register)
+      if (unit.script) modules.load(unit.script)
+      const definition = definitions.get(unit.script!)
+      if (!definition) console.warn(`${path} called neither Page() nor Component().`)
+      describe(unit, definition?.options as Fields)
+      code
+        .component(path)
+        .definition(withBuiltIns(definition ?? {}))
+        .register()
+    } catch (error) {
+      registered.delete(path)
+      throw error
+    }
+  }
+
+  return {
+    space,
+    constructors: {
+      Page: (definition: Fields) => define(pageAsComponent(definition)),
+      Component: define,
+      Behavior: (definition: Fields) => defineBehavior(withBuiltIns(definition)),
+    },
+
+    /** Makes a unit the root of a tree of its own. `prepare` runs before it is attached. */
+    create(
+      path: string,
+      tag: string,
+      backend: glassEasel.GeneralBackendContext,
+      prepare: (root: glassEasel.GeneralComponent) => void,
+    ) {
+      register(path)
+      const definition = space.getComponentByUrl(`/${path}`, '')
+      return glassEasel.Component.createWithContext(
+        tag,
+        definition,
+        backend,
+        prepare as never,
+      ) as glassEasel.GeneralComponent
+    },
+  }
+}

@@ -1,0 +1,101 @@
+import { canvasContext, canvasNode, inertObject } from './inert'
+
+export const WINDOW = {
+  pixelRatio: 3,
+  screenWidth: 375,
+  screenHeight: 812,
+  windowWidth: 375,
+  windowHeight: 724,
+  statusBarHeight: 44,
+  screenTop: 88,
+  safeArea: { left: 0, right: 375, top: 44, bottom: 778, width: 375, height: 734 },
+}
+const DEVICE = { brand: 'devtools', model: 'iPhone X', system: 'iOS 15.0', platform: 'devtools', benchmarkLevel: -1 }
+const WECHAT = { SDKVersion: '3.0.0', version: '8.0.40', language: 'zh_CN', theme: 'light', fontSizeSetting: 16 }
+const PLACE = { latitude: 31.2304, longitude: 121.4737 }
+const USER = { nickName: '微信用户', avatarUrl: '', gender: 0, country: '', province: '', city: '', language: 'zh_CN' }
+const PHOTO = 'wxfile://tmp/photo.png'
+
+const system = () => ({ ...WINDOW, ...DEVICE, ...WECHAT, deviceOrientation: 'portrait' })
+const user = () => ({ userInfo: { ...USER }, rawData: JSON.stringify(USER), signature: '', encryptedData: '', iv: '' })
+const settings = () => ({ authSetting: {}, subscriptionsSetting: { mainSwitch: true } })
+const location = () => ({ ...PLACE, speed: 0, accuracy: 10, altitude: 0 })
+const chosen = () => ({ tempFiles: [{ path: PHOTO, tempFilePath: PHOTO, name: 'photo.png', size: 1024 }] })
+const temporary = () => ({ tempFilePath: PHOTO })
+const player = () => inertObject({ src: '', paused: true, duration: 0, currentTime: 0 })
+
+function animation() {
+  const steps: Record<string, unknown> = new Proxy(
+    { export: () => ({ actions: [] }) },
+    {
+      get: (own, name) =>
+        name in own || name === 'toJSON' || name === 'then' ? (Reflect.get(own, name) as unknown) : () => steps,
+    },
+  )
+  return steps
+}
+
+/** What the functions that return their result give. */
+export const RETURNS: Record<string, (...args: never[]) => unknown> = {
+  canIUse: () => true,
+  getSystemInfoSync: system,
+  getWindowInfo: () => ({ ...WINDOW }),
+  getDeviceInfo: () => ({ ...DEVICE }),
+  getAppBaseInfo: () => ({ ...WECHAT }),
+  getSystemSetting: () => ({ bluetoothEnabled: false, locationEnabled: true, wifiEnabled: true }),
+  getAppAuthorizeSetting: () => ({}),
+  getSkylineInfoSync: () => ({ isSupported: false }),
+  getApiCategory: () => 'default',
+  isVKSupport: () => false,
+  getExtConfigSync: () => ({}),
+  getBatteryInfoSync: () => ({ level: 100, isCharging: false }),
+  getMenuButtonBoundingClientRect: () => ({ left: 281, right: 368, top: 48, bottom: 80, width: 87, height: 32 }),
+  getAccountInfoSync: () => ({ miniProgram: { appId: 'wx0000000000000000', envVersion: 'develop', version: '' } }),
+  getPerformance: () => inertObject({ now: Date.now, getEntries: () => [], getEntriesByType: () => [] }),
+  createAnimation: animation,
+  createCanvasContext: canvasContext,
+  createOffscreenCanvas: canvasNode,
+  createInnerAudioContext: player,
+  getBackgroundAudioManager: player,
+  arrayBufferToBase64: (buffer: ArrayBuffer) =>
+    btoa(Array.from(new Uint8Array(buffer), (byte) => String.fromCharCode(byte)).join('')),
+  base64ToArrayBuffer: (text: string) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer,
+}
+
+/** What the asynchronous functions answer: the user agrees to everything, and picks the first choice. */
+export const ANSWERS: Record<string, (options: never) => object> = {
+  getSystemInfo: system,
+  getSystemInfoAsync: system,
+  getUserInfo: user,
+  getUserProfile: user,
+  getSetting: settings,
+  openSetting: settings,
+  getPrivacySetting: () => ({ needAuthorization: false, privacyContractName: '' }),
+  getLocation: location,
+  getFuzzyLocation: location,
+  chooseLocation: () => ({ ...PLACE, name: '人民广场', address: '上海市黄浦区人民大道' }),
+  chooseAddress: () => ({
+    userName: '测试用户',
+    telNumber: '13800000000',
+    provinceName: '上海市',
+    cityName: '上海市',
+    countyName: '黄浦区',
+    detailInfo: '人民大道 1 号',
+    postalCode: '200000',
+  }),
+  chooseImage: () => ({ ...chosen(), tempFilePaths: [PHOTO] }),
+  chooseMedia: chosen,
+  chooseMessageFile: chosen,
+  compressImage: temporary,
+  canvasToTempFilePath: temporary,
+  getImageInfo: ({ src }: { src: string }) => ({ path: src, width: 100, height: 100, type: 'png' }),
+  getSavedFileList: () => ({ fileList: [] }),
+  getClipboardData: () => ({ data: '' }),
+  getExtConfig: () => ({ extConfig: {} }),
+  getBatteryInfo: () => ({ level: 100, isCharging: false }),
+  getScreenBrightness: () => ({ value: 0.5 }),
+  scanCode: () => ({ result: '', scanType: 'QR_CODE' }),
+  showActionSheet: () => ({ tapIndex: 0 }),
+  requestSubscribeMessage: ({ tmplIds = [] }: { tmplIds?: string[] }) =>
+    Object.fromEntries(tmplIds.map((id) => [id, 'accept'])),
+}

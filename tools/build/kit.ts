@@ -1,0 +1,36 @@
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { build, type BuildOptions } from 'esbuild'
+import { peerDependencies } from '../../package.json'
+
+const OUT = 'dist/testing'
+const WASM = 'glass_easel_template_compiler_bg.wasm'
+const WEUI = 'node_modules/weui-miniprogram'
+
+function licenceOf(folder: string): string {
+  const { name, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Record<string, string>
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry))
+  return `${name} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`
+}
+
+/**
+ * The kit's entry carries its renderer and compilers, so that pages need no other package. They cannot be
+ * dependencies, since 构建 npm would pack those into every app.
+ */
+export async function buildKitEntry(options: BuildOptions): Promise<void> {
+  const { metafile } = await build({
+    ...options,
+    entryPoints: ['testing/index.ts'],
+    outdir: OUT,
+    packages: 'bundle',
+    external: Object.keys(peerDependencies),
+    metafile: true,
+  })
+  cpSync(`node_modules/glass-easel-template-compiler/${WASM}`, join(OUT, WASM))
+  cpSync(`${WEUI}/miniprogram_dist`, join(OUT, 'weui'), { recursive: true, filter: (file) => !file.endsWith('.wxss') })
+
+  const bundled = Object.keys(metafile.inputs).flatMap(
+    (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
+  )
+  writeFileSync(join(OUT, 'LICENSES.txt'), [...new Set([...bundled, WEUI])].map(licenceOf).join('\n\n'))
+}
