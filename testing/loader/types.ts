@@ -3,6 +3,11 @@
  * A path is from the app's root, as in app.json. A file outside the root has `@` before its absolute path.
  */
 
+export const CUSTOM_TAB_BAR = 'custom-tab-bar/index'
+
+/** glass-easel puts this before each class in a component's template. */
+export const styleScopeOf = (path: string) => path.replace(/\W+/g, '-')
+
 export interface WindowConfig {
   navigationBarTitleText?: string
   navigationBarBackgroundColor?: string
@@ -45,6 +50,8 @@ export interface Unit {
   script: string | undefined
   /** A JavaScript expression: its compiled template and those that it imports, by path. */
   templates: string
+  /** The WXS modules that those name. */
+  wxs: string[]
 }
 
 export interface Script {

@@ -2,8 +2,9 @@ import { Element, EmptyComposedBackendContext } from 'glass-easel'
 import { openProject } from '../loader/project'
 import { launch, type Launch } from '../loader/runtime/launch'
 import { isTab, type OpenPage } from '../loader/runtime/page'
-import { parseUrl } from '../loader/runtime/router'
+import { firstPageOf, parseUrl } from '../loader/runtime/router'
 import type { Phone } from '../phone/phone'
+import { trackBuiltIns } from './built-ins'
 import { createPage } from './page'
 import { createSharing } from './sharing'
 import { createSteps } from './steps'
@@ -14,6 +15,7 @@ export function createApp(phone: Phone, root: string) {
   const project = openProject(root)
   const steps = createSteps(phone)
   const sharing = createSharing(project)
+  const builtIns = trackBuiltIns()
   const handles = new WeakMap<OpenPage, MountedPage>()
   let latest: Launch | undefined
 
@@ -28,9 +30,10 @@ export function createApp(phone: Phone, root: string) {
       backend: new EmptyComposedBackendContext(),
       frame: steps.frame,
       onError: steps.fail,
-      intercept: sharing.intercept,
+      intercept: (path, load) => builtIns.during(() => sharing.intercept(path, load)),
       onEnd() {
         sharing.endLaunch()
+        builtIns.undo()
         steps.throwFailure()
       },
       attach(page, roots) {
@@ -43,13 +46,7 @@ export function createApp(phone: Phone, root: string) {
     return started
   }
 
-  function firstPage(): string {
-    const path = project.config.entryPagePath ?? project.config.pages[0]
-    if (!path) throw new Error(`The app.json in ${root} lists no pages.`)
-    return path
-  }
-
-  async function mount(path = firstPage(), options: MountOptions = {}): Promise<MountedPage> {
+  async function mount(path = firstPageOf(project.config), options: MountOptions = {}): Promise<MountedPage> {
     const destination = { path, query: options.query, properties: options.properties }
     sharing.replace(options.modules)
     const page = await steps.take(() => {
@@ -84,7 +81,7 @@ export function createApp(phone: Phone, root: string) {
     },
     back: () => go('navigateBack', {}),
     async relaunch(url) {
-      const { path, query } = parseUrl(url ?? firstPage())
+      const { path, query } = parseUrl(url ?? firstPageOf(project.config))
       phone.relaunch()
       await mount(path, { query })
       return app.page

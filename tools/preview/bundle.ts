@@ -1,8 +1,9 @@
 import { join } from 'node:path'
 import { build, type BuildOptions } from 'esbuild'
-import { findUnits } from './units'
-import { compileTemplates } from './wxml'
-import { compileStyles, scopeOf } from './wxss'
+import { openProject } from '../../testing/loader/project'
+import { CLIENT } from './host/types'
+import { takeSnapshot } from './snapshot'
+import { compileStyles } from './wxss'
 
 async function bundle(input: BuildOptions): Promise<string> {
   const { outputFiles } = await build({ ...input, bundle: true, write: false, charset: 'utf8', logLevel: 'silent' })
@@ -11,22 +12,10 @@ async function bundle(input: BuildOptions): Promise<string> {
 
 export const bundlePanel = () => bundle({ entryPoints: [join(__dirname, 'panel/index.ts')] })
 
-/** The mini-program and its host as one script. Each unit's code runs when the host asks for it. */
+/** The mini-program and its host as one script. */
 export async function bundleApp(root: string): Promise<string> {
-  const { app, units } = findUnits(root)
-  const text = JSON.stringify
-  const entries = units.map(
-    ({ path, config }) =>
-      `{ ...${text({ path, config, scope: scopeOf(path) })}, run: () => require(${text(`./${path}`)}) }`,
-  )
-  const contents = `
-    require(${text(join(__dirname, 'host/index.ts'))}).launch({
-      config: ${text(app)},
-      styles: ${text(compileStyles(root, units))},
-      templates: ${compileTemplates(root, units)},
-      units: [${entries.join()}],
-      runApp: () => require('./app'),
-      watch: (onEvent) => require('./db-service/index').configure({ onEvent }),
-    })`
-  return bundle({ stdin: { contents, resolveDir: root } })
+  const snapshot = takeSnapshot(openProject(root), [CLIENT])
+  const styles = compileStyles(root, Object.values(snapshot.units))
+  const contents = `require('./host/index.ts').start(${JSON.stringify(snapshot)}, ${JSON.stringify(styles)})`
+  return bundle({ stdin: { contents, resolveDir: __dirname } })
 }

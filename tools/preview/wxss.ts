@@ -1,14 +1,11 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse, type AtRule } from 'postcss'
 import selectorParser from 'postcss-selector-parser'
-import { readSource, type Unit } from './units'
+import { styleScopeOf, type Unit } from '../../testing/loader/types'
 
 /** The screen is 750 rpx wide. */
 const RPX_PER_VW = 7.5
-
-/** glass-easel puts this before each class in a component's template. */
-export const scopeOf = (path: string) => path.replace(/\W+/g, '-')
 
 function isolate(selector: string, scope: string): string {
   const prefixed = selectorParser((root) => root.walkClasses((node) => void (node.value = `${scope}--${node.value}`)))
@@ -21,7 +18,7 @@ const confine = (selector: string, page: string) => `:where([data-page="${page}"
 function compile(root: string, path: string, rewrite: (selector: string) => string): string {
   const file = `${path}.wxss`
   if (!existsSync(join(root, file))) return ''
-  const sheet = parse(readSource(root, file), { from: file })
+  const sheet = parse(readFileSync(join(root, file), 'utf8'), { from: file })
   sheet.walkAtRules('import', (rule) => {
     throw rule.error('The preview does not support @import.')
   })
@@ -35,7 +32,9 @@ function compile(root: string, path: string, rewrite: (selector: string) => stri
 /** All of the app's WXSS as one style sheet. */
 export function compileStyles(root: string, units: Unit[]): string {
   const sheets = units.map(({ path, config }) =>
-    compile(root, path, (selector) => (config.component ? isolate(selector, scopeOf(path)) : confine(selector, path))),
+    compile(root, path, (selector) =>
+      config.component ? isolate(selector, styleScopeOf(path)) : confine(selector, path),
+    ),
   )
   return [compile(root, 'app', (selector) => selector), ...sheets].join('\n')
 }

@@ -38,7 +38,7 @@ export function openProject(root: string): Project & { locate(path: string): str
     if (!files.locate(`${path}.wxml`))
       throw new Error(`There is no ${join(root, path)}.wxml. Give the path without an extension.`)
     const own = readJson<UnitConfig>(files.locate(`${path}.json`))
-    const templates = compileTemplates(files, path, inlineScripts)
+    const { templates, wxs } = compileTemplates(files, path, inlineScripts)
     const uses: string[] = []
     const use = (reference: string, owner: string) =>
       `/${uses[uses.push(resolver.component(reference, `${owner}.json`)) - 1]}`
@@ -54,7 +54,7 @@ export function openProject(root: string): Project & { locate(path: string): str
     for (const generic of Object.values(own.componentGenerics ?? {}))
       if (generic !== true && generic.default) generic.default = use(generic.default, path)
 
-    return { path, config: { ...own, usingComponents }, uses, script: scriptOf(path), templates }
+    return { path, config: { ...own, usingComponents }, uses, script: scriptOf(path), templates, wxs }
   }
 
   return {

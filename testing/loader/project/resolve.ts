@@ -4,8 +4,6 @@ import type { Files } from './files'
 
 const SCRIPT_ENDINGS = ['', '.js', '.ts', '/index.js', '/index.ts', '.json']
 
-const isBare = (reference: string) => !/^[./]/.test(reference)
-
 function foldersAbove(path: string): string[] {
   const folder = posix.dirname(path)
   return folder === '.' ? [''] : [folder, ...foldersAbove(folder)]
@@ -17,11 +15,11 @@ export function createResolver(files: Files, { resolveAlias = {} }: AppConfig) {
     .map((pair) => pair.map((pattern) => pattern.replace(/\*$/, '')) as [string, string])
     .sort(([one], [other]) => other.length - one.length)
 
-  /** A bare name is a neighbour first, then a package in the nearest miniprogram_npm. */
+  /** A reference means a file of the app first, then a package in the nearest miniprogram_npm. */
   function places(reference: string, from: string): string[] {
     const [prefix, target] = aliases.find(([prefix]) => reference.startsWith(prefix)) ?? []
     const aliased = prefix ? files.beside(`/${target}${reference.slice(prefix.length)}`, from) : []
-    const packages = isBare(reference) ? foldersAbove(from) : []
+    const packages = reference.startsWith('..') ? [] : foldersAbove(from)
     return [
       ...aliased,
       ...files.beside(reference, from),

@@ -17,9 +17,13 @@ const isFault = ({ isError, message }: Diagnostic) => isError || message === 'mi
  * Compiles a unit's .wxml, with all that it imports and includes, into a JavaScript expression.
  * WXS is left to the runtime's module loader; each inline module goes into `inlineScripts`, by a path of its own.
  */
-export function compileTemplates(files: Files, unit: string, inlineScripts: Map<string, string>): string {
+export function compileTemplates(files: Files, unit: string, inlineScripts: Map<string, string>) {
   const group = new TmplGroup()
-  const load = (path: string) => `module.exports=wxs.load(${JSON.stringify(path)})`
+  const wxs: string[] = []
+  const load = (path: string) => {
+    wxs.push(path)
+    return `module.exports=wxs.load(${JSON.stringify(path)})`
+  }
   const paths = new Set([unit])
   try {
     group.setExtraRuntimeScript(RUNTIME)
@@ -42,7 +46,7 @@ export function compileTemplates(files: Files, unit: string, inlineScripts: Map<
         group.setInlineScript(path, name, load(script))
       }
     }
-    return group.getTmplGenObjectGroups()
+    return { templates: group.getTmplGenObjectGroups(), wxs }
   } finally {
     group.free()
   }

@@ -1,10 +1,8 @@
 import { Component, Element, type GeneralComponent } from 'glass-easel'
-import type { Project, WindowConfig } from '../types'
+import { CUSTOM_TAB_BAR, type Project, type WindowConfig } from '../types'
 import { createChannel, type EventChannel } from './channel'
 import { callHandler, type Fields, type Host, type Thread } from './host'
 import type { Units } from './units'
-
-const TAB_BAR = 'custom-tab-bar/index'
 
 export interface Destination {
   path: string
@@ -92,7 +90,7 @@ export function pageMaker(project: Project, units: Units, host: Host, thread: Th
     })
     Object.assign(page.instance, { route: path, __route__: path, options: { ...query } })
     if (page.isTab && project.config.tabBar?.custom)
-      page.tabBar = units.create(TAB_BAR, 'tab-bar', host.backend, (tabBar) => pages.set(tabBar, page))
+      page.tabBar = units.create(CUSTOM_TAB_BAR, 'tab-bar', host.backend, (tabBar) => pages.set(tabBar, page))
     return page
   }
 }

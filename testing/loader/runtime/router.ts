@@ -1,5 +1,5 @@
 import type { Navigation, NavigationOptions } from '../../phone/mounts'
-import type { Project } from '../types'
+import type { AppConfig, Project } from '../types'
 import { createChannel } from './channel'
 import type { Host, Thread } from './host'
 import { isTab, type Destination, type OpenPage } from './page'
@@ -8,6 +8,12 @@ import { isTab, type Destination, type OpenPage } from './page'
 const STACK_LIMIT = 10
 
 export type Router = ReturnType<typeof createRouter>
+
+export function firstPageOf({ entryPagePath, pages }: AppConfig): string {
+  const path = entryPagePath ?? pages[0]
+  if (!path) throw new Error('app.json lists no pages.')
+  return path
+}
 
 /** WeChat leaves a query's values encoded. */
 export function parseUrl(url: string, from = ''): Destination {

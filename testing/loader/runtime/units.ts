@@ -1,6 +1,6 @@
 import * as glassEasel from 'glass-easel'
 import { MiniProgramEnv } from 'glass-easel-miniprogram-adapter'
-import type { Project, Unit } from '../types'
+import { styleScopeOf, type Project, type Unit } from '../types'
 import { builtInBehaviors, pageAsComponent } from './definitions'
 import type { Fields, Thread } from './host'
 import { instanceBehavior } from './instance'
@@ -11,9 +11,6 @@ import { createWxs } from './wxs'
 type Templates = Record<string, never>
 
 export type Units = ReturnType<typeof createUnits>
-
-/** glass-easel puts this before each class in a component's template. */
-export const styleScopeOf = (path: string) => path.replace(/\W+/g, '-')
 
 /** One launch's pages and components, each registered with glass-easel when it is first needed. */
 export function createUnits(project: Project, modules: Modules, thread: Thread) {

@@ -54,6 +54,7 @@ export const RETURNS: Record<string, (...args: never[]) => unknown> = {
   getPerformance: () => inertObject({ now: Date.now, getEntries: () => [], getEntriesByType: () => [] }),
   createAnimation: animation,
   createCanvasContext: canvasContext,
+  createContext: canvasContext,
   createOffscreenCanvas: canvasNode,
   createInnerAudioContext: player,
   getBackgroundAudioManager: player,

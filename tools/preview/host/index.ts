@@ -1,46 +1,50 @@
-/** Stands in for the WeChat app: it gives the mini-program its globals and launches it. */
+/** Stands in for the WeChat app: it launches the mini-program on the testing kit's loader, and draws it. */
+import type { DbEvent } from '../../../miniprogram/db-service/types'
+import { launch } from '../../../testing/loader/runtime/launch'
+import { firstPageOf } from '../../../testing/loader/runtime/router'
 import { element } from '../dom'
 import { drawFrame, drawOverlays } from './frame'
 import { onPullDown } from './gestures'
-import { createRenderer } from './renderer'
-import { createRouter } from './router'
-import type { CompiledApp, PanelWindow } from './types'
+import { projectOf } from './project'
+import { createScreens } from './screens'
+import { CLIENT, type PanelWindow, type Snapshot } from './types'
 
-interface AppDefinition {
-  onLaunch?(options: object): void
-  onShow?(options: object): void
+interface Client {
+  configure(settings: { onEvent(event: DbEvent): void }): void
 }
 
-export function launch(compiled: CompiledApp): void {
+export function start(snapshot: Snapshot, styles: string): void {
   const { phone, onCallEvent } = window.parent as PanelWindow
-  document.head.append(element('style', '', compiled.styles))
+  const { config } = snapshot
+  document.head.append(element('style', '', styles))
 
-  let app: AppDefinition = {}
-  Object.assign(window, {
-    wx: { ...phone.wx },
-    App: (definition: AppDefinition) => void (app = definition),
-    getApp: () => app,
+  const screens = createScreens()
+  const app = launch(projectOf(snapshot), {
+    phone,
+    backend: screens.backend,
+    // Animation frames stop in a hidden browser tab.
+    frame: (draw) => void setTimeout(draw),
+    attach: screens.attach,
+    onError: (error) => reportError(error),
+    onRoute(page) {
+      screens.showOnly(page)
+      drawFrame(config, page, app.router)
+    },
   })
-  compiled.runApp()
-  app.onLaunch?.({})
-  app.onShow?.({})
-  compiled.watch(onCallEvent)
-
-  const router = createRouter(compiled, createRenderer(compiled), (page) =>
-    drawFrame(compiled.config, page, router.api),
-  )
-  Object.assign(wx, router.api)
 
   function pullDown(): void {
-    const page = router.current()
+    const page = app.router.top()!
     if (!page.config.enablePullDownRefresh || phone.screen.refreshing) return
-    page.screen.scrollTop = 0
-    void wx.startPullDownRefresh()
+    screens.of(page).scrollTop = 0
+    void phone.wx.startPullDownRefresh()
     page.call('onPullDownRefresh')
   }
-  Object.assign(window, { pullDown, getCurrentPages: router.instances })
-  onPullDown(() => router.current().screen, pullDown)
-
+  Object.assign(window, { pullDown, ...app.globals })
+  onPullDown(() => screens.of(app.router.top()!), pullDown)
   drawOverlays(phone)
-  router.api.switchTab({ url: `/${compiled.config.pages[0]}` })
+
+  const first = { path: firstPageOf(config) }
+  app.start(first)
+  ;(app.require(CLIENT) as Client).configure({ onEvent: onCallEvent })
+  app.router.push(first)
 }

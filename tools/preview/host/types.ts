@@ -1,35 +1,18 @@
 import type { DbEvent } from '../../../miniprogram/db-service/types'
 import type { Phone } from '../../../testing/phone/index'
+import type { AppConfig, Script, Unit } from '../../../testing/loader/types'
 
-export interface WindowConfig {
-  navigationBarTitleText?: string
-  navigationBarBackgroundColor?: string
-  enablePullDownRefresh?: boolean
-}
+/** The sample's copy of the client, whose events the panel hears. */
+export const CLIENT = './db-service/index'
 
-export interface UnitConfig extends WindowConfig {
-  component?: boolean
-  usingComponents?: Record<string, string>
-}
-
-export interface AppConfig {
-  pages: string[]
-  window: WindowConfig
-  tabBar: {
-    color: string
-    selectedColor: string
-    list: { pagePath: string; text: string; iconPath: string; selectedIconPath: string }[]
-  }
-}
-
-/** What bundle.ts makes of a mini-program. */
-export interface CompiledApp {
+/** A mini-program as JSON, by path. */
+export interface Snapshot {
   config: AppConfig
-  styles: string
-  templates: Record<string, unknown>
-  units: { path: string; config: UnitConfig; scope: string; run(this: void): void }[]
-  runApp(): void
-  watch(onEvent: (event: DbEvent) => void): void
+  appScript: string | undefined
+  units: Record<string, Unit>
+  scripts: Record<string, Script>
+  /** For each script, what each of its `require` calls means. */
+  links: Record<string, Record<string, string>>
 }
 
 /** The panel holds the phone, and the app runs in a frame, so that a relaunch ends the app and keeps the phone. */
