@@ -150,15 +150,15 @@ test('a function calls another, which sees the chain and no user', async () => {
   await expect(cloud.run(nested, '() => { throw new Error("inner") }')).rejects.toThrow(/callFunction:fail.*inner/)
 })
 
-test.each([
-  ['wx.openApi subscribeMessage.send', ({ cloud }) => cloud.openapi.subscribeMessage.send({ touser: 'o' })],
-  ['wx.wxPayApi unifiedOrder', ({ cloud }) => cloud.cloudPay.unifiedOrder({ body: 'tea' })],
-  ['storage.getUploadMetadata', ({ cloud }) => cloud.uploadFile({ cloudPath: 'a', fileContent: Buffer.from('a') })],
-  ['storage.batchGetDownloadUrl', ({ cloud }) => cloud.getTempFileURL({ fileList: ['cloud://a'] })],
-  ['storage.batchDeleteFile', ({ cloud }) => cloud.deleteFile({ fileList: ['cloud://a'] })],
-])('%s fails by name, and is logged even if the function hides it', async (feature, code) => {
-  const text = `The local cloud does not support ${feature}.`
-  expect(await cloud.run(`(kit) => (${code})(kit).catch((error) => error.message)`)).toContain(text)
+test('what is not supported fails by name, and is logged even if the function hides it', async () => {
+  const text = 'The local cloud does not support the $text operator.'
+  const search = ({ db }) =>
+    db
+      .collection('goods')
+      .where({ $text: { $search: 'tea' } })
+      .get()
+      .catch((error) => error.message)
+  expect(await cloud.run(search)).toContain(text)
   expect(cloud.logs.at(-1)).toMatchObject({ level: 'error', text })
 })
 

@@ -6,6 +6,8 @@ import { writeFiles } from '../support/files'
 
 export const functionsRoot = join(__dirname, 'functions')
 
+export const SDKS = ['wx-server-sdk-2', 'wx-server-sdk-3', 'wx-server-sdk']
+
 /** Roomy, so that only the tests of the time limit meet it on a busy machine. */
 const TIME_LIMIT = 30_000
 

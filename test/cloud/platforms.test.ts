@@ -1,4 +1,5 @@
 // The ways in which one environment differs from another, and the promises that a cloud can be told to break.
+import { createPhone } from 'wx-db-service/testing'
 import { start, writeFolder } from './harness'
 
 describe('identity on a warm instance', () => {
@@ -86,6 +87,44 @@ test('on PostgreSQL a missing document is a system error, which leaves the trans
   )
   expect(seen).toEqual([-501001, 'document.get:fail -501001 resource system error. Document not found', []])
   expect(await cloud.read('c')).toEqual([{ _id: 'a' }])
+})
+
+test('with no collections listed, any exists, and creating it is still an error only the second time', async () => {
+  const seen = await (
+    await start()
+  ).run(async ({ db }) => {
+    const create = () =>
+      db.createCollection('c').then(
+        () => 'created',
+        () => 'refused',
+      )
+    await db.collection('c').add({ data: {} })
+    return [await create(), await create(), (await db.collection('c').count()).total]
+  })
+  expect(seen).toEqual(['created', 'refused', 1])
+})
+
+test('the rate limit counts calls and database requests together, over any second', async () => {
+  let now = 0
+  const cloud = await start({ rateLimit: 3, clock: { now: () => now } })
+  const counts = ({ db }) =>
+    Promise.all(
+      [1, 2, 3].map(() =>
+        db
+          .collection('c')
+          .count()
+          .then(
+            () => 'ok',
+            ({ message }) => message,
+          ),
+      ),
+    )
+  expect((await cloud.run(counts)).sort()).toEqual([expect.stringContaining('EXCEED_RATELIMIT'), 'ok', 'ok'])
+  now = 999
+  await expect(cloud.run(() => 1)).rejects.toThrow('errCode: -501024')
+  await expect(createPhone(cloud).wx.cloud.database().collection('c').get()).rejects.toMatchObject({ errCode: -501024 })
+  now = 1000
+  expect(await cloud.run(() => 1)).toBe(1)
 })
 
 test('latency counts against the time limit, and does not hold up closing', async () => {

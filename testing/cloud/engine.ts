@@ -1,17 +1,25 @@
 /** Assembles the cloud. A call flows: runner → pool → instance (a process on the real SDK) → gateway → database → store. */
-import { Database } from './database/database'
 import type { Store } from './database/store'
 import { Runner } from './functions/runner'
 import { Gateway } from './gateway'
 import { Journal } from './journal'
 import type { Settings } from './options'
+import { Resources, type ResourceOptions } from './resources'
 import { route } from './route'
-import type { Caller, DatabaseRequest, LogEntry } from './types'
+import { transfer } from './storage/transfer'
+import type { DatabaseRequest, LogEntry } from './types'
+import { WeChat } from './wechat/wechat'
 
-async function openStore({ mongoUrl, broken }: Settings): Promise<Store> {
+async function openStore({ mongoUrl, broken = [] }: ResourceOptions): Promise<Store> {
   if (mongoUrl) return (await import('./database/mongo-store')).openMongoStore(mongoUrl)
   return new (await import('./database/memory/store')).MemoryStore(broken)
 }
+
+export async function openResources(options: ResourceOptions): Promise<Resources> {
+  return Resources.open(await openStore(options), options)
+}
+
+export type Engine = Awaited<ReturnType<typeof startEngine>>
 
 export async function startEngine(settings: Settings) {
   const requests = new Journal<DatabaseRequest>()
@@ -21,17 +29,20 @@ export async function startEngine(settings: Settings) {
     settings.onLog?.({ ...entry })
   }
 
-  const database = new Database(await openStore(settings), settings)
-  const gateway = new Gateway()
+  const resources = await openResources(settings)
+  const { database, bucket, rateLimit } = resources
+  const wechat = new WeChat(settings.clock ?? Date)
+  const gateway = new Gateway((method, path, body) => transfer(bucket.files, method, path, body))
   try {
-    for (const [name, documents] of Object.entries(settings.collections ?? {})) await database.seed(name, documents)
-    const runner = new Runner(settings, await gateway.listen(), log)
-    gateway.handler = route({ runner, database, requests, log })
+    const runner = new Runner(settings, { gatewayOrigin: await gateway.listen(), rateLimit, log })
+    bucket.url = gateway.bucketUrl
+    gateway.handler = route({ runner, resources, wechat, requests, log })
     return {
-      database,
+      runner,
+      resources,
+      wechat,
       requests,
       logs,
-      invoke: (name: string, data: string, caller: Caller) => runner.invoke(name, data, caller),
       async close() {
         await runner.close()
         await Promise.all([gateway.close(), database.close()])

@@ -1,25 +1,32 @@
 import { decodeOutcome, encodeCall } from './call'
 import { copy } from './copy'
 import { loadEngine } from './load-engine'
-import { checkCaller, isDocumentList, settle } from './options'
+import { checkCaller, settle } from './options'
+import { controlResources } from './resource-controls'
 import type { LocalCloud, LocalCloudOptions } from './types'
+import { controlOpenApi, controlPayments } from './wechat/controls'
 
 export type {
   Assumption,
   Caller,
+  CloudResources,
   DatabaseRequest,
   FunctionCall,
   FunctionReply,
+  InlineCloudOptions,
   InvocationFault,
   LocalCloud,
   LocalCloudOptions,
   LogEntry,
+  Permission,
 } from './types'
+export type { ApiAnswer, ApiCall, Delivery } from './wechat/types'
 
 /** Runs unmodified function folders on the real `wx-server-sdk`, against a database behind a loopback gateway. */
 export async function createLocalCloud(options: LocalCloudOptions): Promise<LocalCloud> {
   const settings = settle(options)
-  const engine = await loadEngine(Boolean(settings.mongoUrl)).startEngine(settings)
+  const peers = ['wx-server-sdk', 'bson', settings.mongoUrl ? 'mongodb' : 'mingo']
+  const engine = await loadEngine('The local cloud', peers).startEngine(settings)
   let closing: Promise<void> | undefined
   const open = () => {
     if (closing) throw new Error('The local cloud is closed.')
@@ -31,13 +38,11 @@ export async function createLocalCloud(options: LocalCloudOptions): Promise<Loca
     async callFunction(call, caller = {}) {
       checkCaller(caller)
       const data = encodeCall(call)
-      return decodeOutcome(await open().invoke(call.name, data, caller))
+      return decodeOutcome(await open().runner.invoke(call.name, data, caller))
     },
-    read: async <Document>(collection: string) => copy(await open().database.read(collection)) as Document[],
-    async insert(collection, documents) {
-      if (!isDocumentList(documents)) throw new TypeError('insert takes a collection name and an array of documents.')
-      await open().database.seed(collection, documents)
-    },
+    ...controlResources(() => open().resources),
+    openapi: controlOpenApi(engine),
+    cloudPay: controlPayments(engine),
     requests: {
       get count() {
         return engine.requests.count
@@ -49,7 +54,7 @@ export async function createLocalCloud(options: LocalCloudOptions): Promise<Loca
     get logs() {
       return copy(engine.logs.latest())
     },
-    expireTransactions: async () => engine.database.transactions.expireAll(),
+    expireTransactions: async () => engine.resources.database.transactions.expireAll(),
     close: async () => (closing ??= engine.close()),
   }
 }

@@ -2,7 +2,14 @@ import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { inspect } from 'node:util'
 import { isRecord } from './copy'
-import { ASSUMPTIONS, type Caller, type InvocationFault, type LocalCloudOptions } from './types'
+import {
+  ASSUMPTIONS,
+  PERMISSIONS,
+  type Caller,
+  type InlineCloudOptions,
+  type InvocationFault,
+  type LocalCloudOptions,
+} from './types'
 
 const DEFAULT_TIME_LIMIT = 3000
 /** Enough for real races, while an instance costs some 70 MB. */
@@ -33,6 +40,8 @@ export const isDocumentList = (value: unknown): boolean => Array.isArray(value) 
 const optionRules: Record<keyof LocalCloudOptions, Rule> = {
   functionsRoot: text,
   collections: ['an object of arrays of documents', recordOf(isDocumentList)],
+  permissions: [`an object of rules, each one of ${PERMISSIONS.join(', ')}`, recordOf(oneOf(PERMISSIONS)[1])],
+  rateLimit: count,
   mongoUrl: text,
   timeLimit: [
     'a time in ms above 0, or an object of them by function',
@@ -106,6 +115,11 @@ export function settle(options: LocalCloudOptions): Settings {
 export function timeLimitOf({ timeLimit = DEFAULT_TIME_LIMIT }: Settings, name: string): number {
   if (typeof timeLimit === 'number') return timeLimit
   return Object.hasOwn(timeLimit, name) ? timeLimit[name]! : DEFAULT_TIME_LIMIT
+}
+
+export function checkInlineOptions(options: InlineCloudOptions): void {
+  const { collections, permissions, clock } = optionRules
+  check('options', options, { collections, permissions, clock })
 }
 
 export function checkCaller(caller: Caller): void {

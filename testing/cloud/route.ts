@@ -1,53 +1,56 @@
 /** What the gateway does with each request of an instance, scripted faults included. */
 import { randomUUID } from 'node:crypto'
 import type { DatabaseParams } from './database/actions'
-import type { Database } from './database/database'
 import type { Invocation } from './functions/invocation'
 import type { Runner } from './functions/runner'
 import type { GatewayHandler } from './gateway'
 import type { SendOrder } from './instance/messages'
 import type { Journal } from './journal'
+import { parseForm } from './multipart'
+import type { Resources } from './resources'
+import { storageAction, type StorageParams } from './storage/actions'
 import type { DatabaseRequest, LogEntry } from './types'
-import { Unsupported, WireError } from './wire-error'
+import type { WeChat } from './wechat/wechat'
+import { refusalOf, Unsupported } from './wire-error'
 
-interface Params extends DatabaseParams {
+interface Params extends DatabaseParams, StorageParams {
   action: string
   function_name: string
   request_data: string
-  apiName?: string
+  apiName: string
+  requestData?: Buffer | string
 }
 
 interface Parts {
   runner: Runner
-  database: Database
+  resources: Resources
+  wechat: WeChat
   requests: Journal<DatabaseRequest>
   log: (entry: LogEntry) => void
 }
 
-const DATABASE = 'database.'
-
-export function route({ runner, database, requests, log }: Parts): GatewayHandler {
+export function route({ runner, resources, wechat, requests, log }: Parts): GatewayHandler {
   /** Functions often swallow errors, so the use of something unsupported is logged as well. */
   function refuse(error: unknown, { name, requestID }: Invocation) {
-    const { message } = error as Error
-    if (error instanceof Unsupported) log({ name, requestID, level: 'error', text: message })
-    return { code: error instanceof WireError ? error.code : 'DATABASE_REQUEST_FAILED', message }
+    if (error instanceof Unsupported) log({ name, requestID, level: 'error', text: error.message })
+    return refusalOf(error)
   }
 
-  async function query(params: Params, invocation: Invocation, order?: SendOrder) {
+  async function query(action: string, params: Params, invocation: Invocation, order?: SendOrder) {
     const { name, requestID, fault } = invocation
     const number = ++invocation.databaseRequests
     if (number === fault.killBefore) return void invocation.kill()
 
-    const action = params.action.slice(DATABASE.length)
     const { collectionName: collection, transactionId } = params
     const entry: DatabaseRequest = { name, requestID, action, collection, transactionId }
     requests.add(entry)
-    const reply = await database.handle(action, params, order).catch((error) => {
-      const refusal = refuse(error, invocation)
-      entry.error = refusal.code
-      return refusal
-    })
+    let reply: object
+    try {
+      resources.rateLimit.enforce()
+      reply = await resources.database.handle(action, params, order)
+    } catch (error) {
+      entry.error = (reply = refuse(error, invocation)).code
+    }
     if (number === fault.killAfter) return void invocation.kill()
     return number === fault.dropReply ? undefined : reply
   }
@@ -59,23 +62,31 @@ export function route({ runner, database, requests, log }: Parts): GatewayHandle
     return { requestId, code: outcome.failure.wireCode, message: outcome.failure.text }
   }
 
-  async function answer(params: Params, invocation: Invocation, order?: SendOrder) {
-    if (params.action.startsWith(DATABASE)) return query(params, invocation, order)
-    if (params.action === 'functions.invokeFunction') return callFunction(params, invocation)
-    return refuse(new Unsupported([params.action, params.apiName].filter(Boolean).join(' ')), invocation)
+  async function answer(params: Params, invocation: Invocation, order?: SendOrder): Promise<object | undefined> {
+    const { action, apiName, requestData = '' } = params
+    const [service, name = ''] = action.split('.')
+    if (service === 'database') return query(name, params, invocation, order)
+    if (service === 'storage') return { data: storageAction(name, params, resources.bucket) }
+    if (action === 'functions.invokeFunction') return callFunction(params, invocation)
+    if (action === 'wx.openApi') return wechat.callOpenApi(apiName, Buffer.from(requestData), invocation)
+    if (action === 'wx.api') return wechat.callJsonApi(apiName, String(requestData), invocation)
+    if (action === 'wx.wxPayApi') return wechat.callPayApi(apiName, String(requestData), invocation)
+    throw new Unsupported(action)
   }
 
   return async ({ instanceId, body, order }) => {
     const invocation = runner.invocationOn(instanceId, order?.call)
     if (!invocation) return undefined
-    const reply = await answer(parseParams(body), invocation, order)
-    return reply && { requestId: randomUUID(), ...reply }
+    const params = parseParams(body)
+    const reply = await answer(params, invocation, order).catch((error) => refuse(error, invocation))
+    return !reply || Buffer.isBuffer(reply) ? reply : { requestId: randomUUID(), ...reply }
   }
 }
 
-/** Open API and payment calls come as multipart forms, from which only the names are needed. */
-function parseParams(body: string): Params {
-  if (body.startsWith('{')) return JSON.parse(body) as Params
-  const field = (name: string) => new RegExp(`name="${name}"\r\n\r\n(.*)`).exec(body)?.[1]
-  return { action: field('action') ?? 'this request', apiName: field('apiName') } as Params
+/** Open API and payment calls come as multipart forms. */
+function parseParams(body: Buffer): Params {
+  if (body.toString('latin1', 0, 1) === '{')
+    return { action: 'this request', ...(JSON.parse(body.toString()) as object) } as Params
+  const { action = 'this request', apiName, requestData } = parseForm(body)
+  return { action: String(action), apiName: String(apiName), requestData } as Params
 }

@@ -1,3 +1,8 @@
+import type { DirectReply, DirectRequest, PhoneCloud } from '../phone/types'
+import type { PayStandIn, StandIn } from './wechat/types'
+
+export type { DirectReply, DirectRequest }
+
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- documents and results have the app's own shapes
 export type Untyped = any
 
@@ -14,11 +19,22 @@ export const ASSUMPTIONS = [
 /** Something about the platform that exactly-once writes rest on. */
 export type Assumption = (typeof ASSUMPTIONS)[number]
 
+export const PERMISSIONS = ['READONLY', 'PRIVATE', 'ADMINWRITE', 'ADMINONLY'] as const
+
+/** The console's four rules, by Tencent's names: 所有用户可读，仅创建者可写; 仅创建者可读写; 所有用户可读; 所有用户不可读写. */
+export type Permission = (typeof PERMISSIONS)[number]
+
+export type InlineCloudOptions = Pick<LocalCloudOptions, 'collections' | 'permissions' | 'clock'>
+
 export interface LocalCloudOptions {
   /** The folder that holds one folder per function, such as `cloudfunctions`. */
   functionsRoot: string
-  /** Collections to create, with their first documents. As on the platform, no other exists until it is created. */
+  /** The collections that exist, with their first documents. Default: any that the app uses, empty at first. */
   collections?: Record<string, readonly object[]>
+  /** What phones may do in each collection. Default: `PRIVATE`, or `READONLY` if you gave it documents with no `_openid`. */
+  permissions?: Record<string, Permission>
+  /** Function calls, database requests and phones' requests allowed in any second of `clock`. Default: no limit. */
+  rateLimit?: number
   /** A MongoDB replica set on loopback. Default: `MONGODB_URL`, else the embedded store, which `''` also selects. */
   mongoUrl?: string
   /** Handler time in ms, as set in the console: for all functions, or by name. Default: 3000, whatever config.json says. */
@@ -101,13 +117,28 @@ export interface LogEntry {
   text: string
 }
 
-export interface LocalCloud {
-  /** As `wx.cloud.callFunction`, with the platform's error shapes. */
-  callFunction<Result = Untyped>(call: FunctionCall, caller?: Caller): Promise<FunctionReply<Result>>
+export interface CloudResources extends Required<Pick<PhoneCloud, 'request' | 'subscribe'>> {
   /** Every committed document of a collection; none if it does not exist. */
   read<Document = Untyped>(collection: string): Promise<Document[]>
   /** Adds documents, creating the collection if need be. */
   insert(collection: string, documents: readonly object[]): Promise<void>
+  files: {
+    /** Every file's id. */
+    list(): Promise<string[]>
+    /** By cloud path or file id. */
+    read(pathOrId: string): Promise<Buffer | undefined>
+    /** Resolves to the file's id. */
+    write(cloudPath: string, content: string | Uint8Array): Promise<string>
+  }
+}
+
+export interface LocalCloud extends CloudResources {
+  /** As `wx.cloud.callFunction`, with the platform's error shapes. */
+  callFunction<Result = Untyped>(call: FunctionCall, caller?: Caller): Promise<FunctionReply<Result>>
+  /** Stands in for `cloud.openapi`, `getOpenData` and their kin. */
+  readonly openapi: StandIn
+  /** Stands in for WeChat Pay. */
+  readonly cloudPay: PayStandIn
   /** How many database requests the functions have made, and the latest 1,000. */
   readonly requests: { readonly count: number; readonly log: DatabaseRequest[] }
   /** The latest 1,000 console entries of the functions, with their crashes and uses of unsupported features. */

@@ -13,3 +13,9 @@ export class Unsupported extends WireError {
     super('INVALID_PARAM', `The local cloud does not support ${feature}.`)
   }
 }
+
+/** Any other error comes from a store that could not make sense of a request. */
+export const refusalOf = (error: unknown) => ({
+  code: error instanceof WireError ? error.code : 'DATABASE_REQUEST_FAILED',
+  message: (error as Error).message,
+})

@@ -4,6 +4,9 @@ const MAX_REQUEST_CHARS = 5 * 1024 * 1024
 
 export const kindOf = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1)
 
+export const wrongType = (what: string, wanted: string, value: unknown) =>
+  localError(-401003, `${what} should be ${wanted} instead of ${kindOf(value).toLowerCase()};`)
+
 /** The size in UTF-8. Jest's jsdom has no TextEncoder. */
 export const byteLength = (text: string) =>
   text.replace(/[\u0080-\u07ff\ud800-\udfff]/g, '..').replace(/[\u0800-\uffff]/g, '...').length

@@ -1,4 +1,5 @@
 import { createCloudApi } from './cloud-api'
+import { createTrips } from './direct'
 import { createEvents } from './events'
 import { createLink, detailsOf } from './link'
 import { MOUNTS, type Mounts, type RunningApp } from './mounts'
@@ -9,7 +10,7 @@ import { createScreen } from './screen'
 import { createStorageApi } from './storage'
 import { createSystemApi, networkType, type RealtimeEntry } from './system'
 import { createTimers } from './timers'
-import type { FaultDetails, PhoneCloud } from './types'
+import type { FaultDetails, PhoneCloud, Send } from './types'
 
 export { inlineCloud, type InlineFunction } from './inline-cloud'
 export type { Phone, PhoneOptions } from './phone'
@@ -32,14 +33,18 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
   const log: RealtimeEntry[] = []
 
   // The SDK's own resends take nothing from the script, so its faults stay with the sends that they were written for.
-  const roundTrips = createRoundTrips(
-    app,
-    link,
-    (send) => (send.resends ? undefined : scripted.shift()) ?? detailsOf(phone.faults?.(send)),
-  )
+  const faultFor = (send: Send) => (send.resends ? undefined : scripted.shift()) ?? detailsOf(phone.faults?.(send))
+  const roundTrips = createRoundTrips(app, link, faultFor)
+  const files = new Map<string, Uint8Array>()
   const sdk = createCloudApi({
     app,
+    link,
     openData,
+    files,
+    startTrip: createTrips(app, link, (send) => {
+      phone.sends.push(send)
+      return faultFor(send)
+    }),
     transmit(send, json) {
       phone.sends.push(send)
       return roundTrips(send, json)
@@ -66,6 +71,7 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
     screen: display.screen,
     log,
     openData,
+    files,
     faults: undefined,
 
     script(...faults) {

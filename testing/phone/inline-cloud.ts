@@ -7,7 +7,7 @@ const MAX_RESULT_BYTES = 1024 * 1024
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each handler declares its own event
 export type InlineFunction = (event: any, context: { openid: string; env?: string }) => unknown
 
-/** A cloud of plain functions. It does no I/O, so it works on a virtual clock. */
+/** A cloud of plain functions and nothing else. The kit's export of this name adds a database and files. */
 export function inlineCloud(functions: Record<string, InlineFunction>): PhoneCloud {
   const refusal = (code: number, text: string) => failure(`Error: ${coded(code, text)}`)
 

@@ -1,6 +1,6 @@
 import { coded, serverText } from './errors'
 import type { AppProcess } from './process'
-import type { Fault, FaultDetails, PhoneCloud, Send } from './types'
+import type { DirectReply, DirectRequest, Fault, FaultDetails, PhoneCloud, Send } from './types'
 
 /** The server holds a round trip this long, then answers that the function is still running. */
 const POLL_AFTER = 3000
@@ -31,7 +31,7 @@ export type News =
   | { kind: 'result'; result?: unknown; requestID?: string }
   | { kind: 'running' }
   | { kind: 'disconnected' }
-  | { kind: 'server-error'; text: string }
+  | { kind: 'server-error'; text: string; errCode?: number }
   | { kind: 'error'; error: unknown }
 
 /** One call, across the SDK's round trips. */
@@ -42,6 +42,9 @@ export interface Request {
   run?: Promise<News>
   /** The SDK has heard that the function is running, so it now only asks for that run's result. */
   polling?: boolean
+  /** An upload that is aborted on its way never arrives. */
+  aborted?: boolean
+  onArrival?(): void
 }
 
 export type Link = ReturnType<typeof createLink>
@@ -49,9 +52,28 @@ export type Link = ReturnType<typeof createLink>
 /** The network between a phone and its cloud. */
 export function createLink(app: AppProcess, cloud: PhoneCloud, openid: string) {
   const open = new Set<(news: News) => void>()
+  const followers = new Map<() => void, Promise<() => void> | undefined>()
   let online = true
 
-  function invoke({ send: { name, config }, json }: Request, details: FaultDetails): Promise<News> {
+  async function ask(request: DirectRequest): Promise<DirectReply> {
+    if (cloud.request) return cloud.request(request, { openid })
+    throw new Error(
+      'This cloud has no database or files. Use createLocalCloud, or inlineCloud from wx-db-service/testing.',
+    )
+  }
+
+  function unfollow(listener: () => void): void {
+    void followers.get(listener)?.then((stop) => stop())
+    followers.delete(listener)
+  }
+
+  function invoke({ send: { api, name, config }, json }: Request, details: FaultDetails): Promise<News> {
+    if (api) {
+      return ask({ action: name, params: JSON.parse(json) as object }).then(
+        (result) => ({ kind: 'result', result }),
+        (error: unknown) => ({ kind: 'error', error }),
+      )
+    }
     const { killBefore, killAfter, dropReply, coldStart } = details
     const faulty = (killBefore ?? killAfter ?? dropReply ?? coldStart) !== undefined
     const fault = faulty ? { killBefore, killAfter, dropReply, coldStart } : undefined
@@ -66,7 +88,8 @@ export function createLink(app: AppProcess, cloud: PhoneCloud, openid: string) {
 
   function scriptedEnd({ disconnect, error }: FaultDetails): News | undefined {
     if (disconnect) return { kind: 'disconnected' }
-    if (typeof error === 'number') return { kind: 'server-error', text: coded(error, 'simulated fault') }
+    if (typeof error === 'number')
+      return { kind: 'server-error', text: coded(error, 'simulated fault'), errCode: error }
     return error && { kind: 'error', error }
   }
 
@@ -76,10 +99,27 @@ export function createLink(app: AppProcess, cloud: PhoneCloud, openid: string) {
     /** Losing the network fails every open request, whether or not it has reached the cloud. */
     setOnline(next: boolean): void {
       online = next
-      if (!online) [...open].forEach((hear) => hear({ kind: 'disconnected' }))
+      if (online) [...followers.keys()].forEach((listener) => listener())
+      else [...open].forEach((hear) => hear({ kind: 'disconnected' }))
     },
 
-    forgetRequests: () => open.clear(),
+    forgetRequests(): void {
+      open.clear()
+      for (const listener of followers.keys()) unfollow(listener)
+    },
+
+    /** Reaches the cloud at once, and meets no fault. */
+    ask,
+
+    /** Calls `listener` when the database may have changed: at once, or else on coming back online. */
+    follow(listener: () => void): () => void {
+      // A cloud that fails here also fails the follower's first read, which reports it.
+      followers.set(
+        listener,
+        cloud.subscribe?.(() => online && listener()).catch(() => () => {}),
+      )
+      return () => unfollow(listener)
+    },
 
     /** Carries one request. Returns the way to stop listening for its news. */
     carry(request: Request, fault: FaultDetails, hear: (news: News) => void): () => void {
@@ -95,8 +135,10 @@ export function createLink(app: AppProcess, cloud: PhoneCloud, openid: string) {
         })
       }
       const arrive = () => {
+        if (request.aborted) return
         const end = scriptedEnd(fault)
         if (end && !fault.ran) return tell(end)
+        request.onArrival?.()
         poll()
         if (!request.polling) {
           request.run = invoke(request, fault)

@@ -30,7 +30,7 @@ export interface Phone {
   /** The app's own timer functions: they stop in the background, and a relaunch clears them. */
   timers: ReturnType<typeof createTimers>['api']
   now(this: void): number
-  /** Every `callFunction` that left the phone. */
+  /** Every `wx.cloud` request that left the phone. */
   sends: Send[]
   /** A map from key to JSON. */
   storage: Map<string, string>
@@ -41,6 +41,8 @@ export interface Phone {
   log: RealtimeEntry[]
   /** What each `wx.cloud.CloudID` stands for. */
   openData: Map<string, unknown>
+  /** The phone's own files by path: what `wx.cloud.uploadFile` reads and `downloadFile` writes. */
+  files: Map<string, Uint8Array>
   /** The fault for each send that the script does not cover, and for each of the SDK's own resends. */
   faults: ((send: Send) => Fault | void) | undefined
   /** Queues one fault for each next send. */

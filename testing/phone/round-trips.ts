@@ -1,5 +1,5 @@
 import { decodeResult } from './data'
-import { createTrace, failure, gaveUp } from './errors'
+import { createTrace, failure, gaveUp, LINK_FAILED } from './errors'
 import type { Link, News, Request } from './link'
 import type { AppProcess } from './process'
 import type { FaultDetails, Send } from './types'
@@ -12,9 +12,6 @@ const MAX_TRIPS = 12
 
 /** A real timer is always a little late. */
 const TIMER_SLACK = 100
-
-/** A phone's own words for a dead link are not documented. These are DevTools'. */
-const LINK_FAILED = 'Error: Failed to fetch'
 
 export interface CallResult {
   errMsg: string

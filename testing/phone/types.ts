@@ -20,12 +20,30 @@ export interface InvocationFault {
   coldStart?: number
 }
 
+/** A request of the client database or of file storage, as JSON. */
+export interface DirectRequest {
+  /** Such as `database.getDocument` or `storage.upload`. */
+  action: string
+  params: object
+}
+
+/** `data`, or else the `code` and `message` of a refusal. */
+export interface DirectReply {
+  data?: object
+  code?: string
+  message?: string
+}
+
 /** The other end of a phone's network: the local cloud, an inline cloud, or a proxy to one. */
 export interface PhoneCloud {
   callFunction(
     call: FunctionCall,
     caller: { openid: string; fault?: InvocationFault },
   ): Promise<{ result?: unknown; requestID?: string }>
+  /** Serves `wx.cloud.database()` and the file functions. */
+  request?(request: DirectRequest, caller: { openid: string }): Promise<DirectReply>
+  /** Serves `watch`: calls `listener` whenever the database may have changed. Resolves to the way to stop. */
+  subscribe?(listener: () => void): Promise<() => void>
 }
 
 export interface FaultDetails extends InvocationFault {
@@ -47,8 +65,10 @@ export interface FaultDetails extends InvocationFault {
 
 export type Fault = 'ok' | 'lose-request' | 'lose-reply' | 'duplicate' | 'unavailable' | 'throttled' | FaultDetails
 
-/** One `wx.cloud.callFunction` that left the phone. */
+/** One `wx.cloud` request that left the phone. */
 export interface Send extends FunctionCall {
+  /** Such as `collection.get` or `cloud.uploadFile`, and then `name` is its action. A function's call has none. */
+  api?: string
   /** As the function gets it. */
   data: Record<string, unknown>
   time: number

@@ -64,6 +64,11 @@ export const actions: Record<string, Action> = {
       if (!Object.keys(change).length) throw invalid('There is no field to update.')
       return { updated: await scope.update(collectionName, filter, change, multi) }
     }
+    // The filter may also name an owner. To them another's document is not there, so setting it would add its id twice.
+    if (filter.$and && !(await scope.find(collectionName, filter, {})).length) {
+      await scope.insert(collectionName, [{ _id: filter._id, ...change }])
+      return { updated: 0, upsert_id: filter._id }
+    }
     const effect = await scope.put(collectionName, { _id: filter._id, ...change })
     return { updated: Number(effect === 'updated'), upsert_id: effect === 'created' ? filter._id : undefined }
   },

@@ -5,27 +5,33 @@ import { elapsed, sleep } from '../real-time'
 import type { LocalCloudOptions } from '../types'
 import { Unsupported } from '../wire-error'
 import { actions, withId, type DatabaseParams } from './actions'
-import { collectionExists, invalid, noCollection, noDocument } from './errors'
+import { Collections } from './collections'
+import { noDocument } from './errors'
+import { asUser } from './permissions'
 import type { Doc, Operations, Store } from './store'
 import { Transactions } from './transactions'
 
-const COLLECTION_NAME = /^[\p{L}\p{N}_-]{1,64}$/u
+const WRITES = ['insertDocument', 'modifyDocument', 'removeDocument']
 
 /** The cloud database as the SDK knows it, over either store. */
 export class Database {
   readonly transactions: Transactions
-  /** Each resolves when the store has created the collection. */
-  private readonly collections = new Map<string, Promise<void>>()
+  private readonly collections: Collections
+  private readonly listeners = new Set<() => void>()
   private readonly clock: { now(): number }
   private readonly closing = new AbortController()
   private readonly running = new Set<Promise<object>>()
 
   constructor(
     private readonly store: Store,
-    private readonly options: Pick<LocalCloudOptions, 'clock' | 'latency' | 'missingDocument'>,
+    private readonly options: Pick<
+      LocalCloudOptions,
+      'collections' | 'permissions' | 'clock' | 'latency' | 'missingDocument'
+    >,
   ) {
     setMaxListeners(Infinity, this.closing.signal)
     this.clock = options.clock ?? Date
+    this.collections = new Collections(store, options)
     this.transactions = new Transactions(store, this.clock)
   }
 
@@ -34,6 +40,22 @@ export class Database {
     const reply = this.travel(() => this.perform(action, params, order)).finally(() => this.running.delete(reply))
     this.running.add(reply)
     return reply
+  }
+
+  /** The same for a request from a user's phone, under the collection's rule. */
+  handleFor(openid: string, action: string, params: DatabaseParams): Promise<object> {
+    const allowed = asUser(action, params, openid, this.collections.permissionOf(params.collectionName))
+    return this.handle(action === 'watch' ? 'getDocument' : action, allowed)
+  }
+
+  /** `listener` is called whenever any committed document may have changed. */
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener)
+    return () => void this.listeners.delete(listener)
+  }
+
+  private announce(): void {
+    for (const listener of [...this.listeners]) listener()
   }
 
   /** Spends the latency, half before the work and half after it, so that locks are held as long as they would be. */
@@ -56,20 +78,22 @@ export class Database {
       case 'startTransaction':
         return { transactionId: transactions.start() }
       case 'commitTransaction':
-        return transactions.commit(transactionId, order).then(() => ({}))
+        await transactions.commit(transactionId, order)
+        this.announce()
+        return {}
       case 'abortTransaction':
         return transactions.abort(transactionId).then(() => ({}))
       case 'addCollection':
-        if (this.collections.has(collectionName)) throw collectionExists(collectionName)
-        return this.create(collectionName).then(() => ({}))
+        return this.collections.create(collectionName).then(() => ({}))
     }
 
     if (!Object.hasOwn(actions, action)) throw new Unsupported(`database.${action}`)
     const act = async (scope: Operations) => {
-      await (this.collections.get(collectionName) ?? Promise.reject(noCollection(collectionName)))
+      await this.collections.use(collectionName)
       return { data: await actions[action]!(params, { store, scope, now: this.clock.now() }) }
     }
     const reply = await (transactionId ? transactions.run(transactionId, order, act) : act(store))
+    if (!transactionId && WRITES.includes(action)) this.announce()
     // Refused only now, because it does not end a transaction.
     const isMissing = params.queryType === 'DOC' && (reply.data as { list?: unknown[] }).list?.length === 0
     if (isMissing && this.options.missingDocument === 'error') throw noDocument()
@@ -78,8 +102,9 @@ export class Database {
 
   async seed(collection: string, documents: readonly object[]): Promise<void> {
     const own = documents.map((document) => withId(copy(document as Doc)))
-    await (this.collections.get(collection) ?? this.create(collection))
+    await this.collections.createFor(collection, own)
     if (own.length) await this.store.insert(collection, own)
+    this.announce()
   }
 
   async read(collection: string): Promise<Doc[]> {
@@ -92,14 +117,5 @@ export class Database {
     // A write that was waiting for a lock would otherwise land after the data is dropped.
     await Promise.allSettled(this.running)
     await this.store.close()
-  }
-
-  private create(name: string): Promise<void> {
-    if (typeof name !== 'string' || !COLLECTION_NAME.test(name)) {
-      throw invalid(`A collection's name is 1 to 64 letters, digits, _ or -, not ${JSON.stringify(name)}.`)
-    }
-    const created = this.store.createCollection(name)
-    this.collections.set(name, created)
-    return created
   }
 }

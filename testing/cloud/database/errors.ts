@@ -37,4 +37,6 @@ export const noDocument = () => new WireError('DOCUMENT_NOT_FOUND', 'Document no
 export const collectionExists = (name: string) =>
   refusal('DATABASE_COLLECTION_ALREADY_EXIST', `[ResourceUnavailable.ResourceExist] Table exist: ${name}.`)
 
+export const denied = () => refusal('DATABASE_PERMISSION_DENIED', 'Permission denied')
+
 export const invalid = (message: string) => refusal('INVALID_PARAM', `[InvalidParameter] ${message}`)

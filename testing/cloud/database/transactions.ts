@@ -24,7 +24,7 @@ const overlapped = (a?: SendOrder, b?: SendOrder) =>
 export class Transactions {
   private readonly open = new Map<string, Transaction>()
   private readonly aborting = new Set<Promise<void>>()
-  private readonly poll = setInterval(() => void this.expire(), POLL_INTERVAL).unref()
+  private poll?: NodeJS.Timeout
 
   constructor(
     private readonly store: Store,
@@ -32,6 +32,7 @@ export class Transactions {
   ) {}
 
   start(): string {
+    this.poll ??= setInterval(() => void this.expire(), POLL_INTERVAL).unref()
     const id = randomUUID()
     this.open.set(id, { session: this.store.begin(), expiresAt: this.clock.now() + LIFETIME, operations: 0 })
     return id

@@ -1,3 +1,5 @@
+import { RATE_LIMITED } from '../rate-limit'
+
 export interface Failure {
   /** As a phone sees it. */
   errCode: number
@@ -24,6 +26,7 @@ export const tooLarge = failure(
   `response size exceeded ${MAX_RESULT_BYTES} bytes`,
 )
 export const closed = failure(-501001, 'resource system error', 'SYS_ERR', 'The local cloud is closed.')
+export const rateLimited = failure(RATE_LIMITED.errCode, '', RATE_LIMITED.code, RATE_LIMITED.message)
 export const threw = (text: string) => failure(-504002, 'functions execute fail', 'FUNCTIONS_EXECUTE_FAIL', text)
 
 /** `configured` is the `timeout` in the function's config.json, which its owner may believe to be in force. */

@@ -4,8 +4,8 @@ import type { Caller, LocalCloudOptions } from '../types'
 
 const ENV_ID = 'local-env'
 const REGION = 'ap-shanghai'
-const APPID = 'wx0000000000000000'
-const DEFAULT_OPENID = 'local-openid'
+export const APPID = 'wx0000000000000000'
+export const DEFAULT_OPENID = 'local-openid'
 const MINI_PROGRAM_SOURCES = ['wx_client', 'wx_devtools', 'wx_localdebug']
 
 export interface Identity {

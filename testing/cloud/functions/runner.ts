@@ -1,11 +1,22 @@
 import { setMaxListeners } from 'node:events'
 import type { Answer } from '../instance/messages'
 import { timeLimitOf, type Settings } from '../options'
+import type { RateLimit } from '../rate-limit'
 import { sleep } from '../real-time'
 import type { Caller, LogEntry } from '../types'
 import { findSdk, readFolder, type FunctionFolder } from './folder'
 import { Invocation } from './invocation'
-import { closed, MAX_RESULT_BYTES, notFound, threw, timedOut, tooLarge, type Ending, type Outcome } from './outcome'
+import {
+  closed,
+  MAX_RESULT_BYTES,
+  notFound,
+  rateLimited,
+  threw,
+  timedOut,
+  tooLarge,
+  type Ending,
+  type Outcome,
+} from './outcome'
 import { contextFor, eventFor, identify, invocationEnv, overwrite, variablesField } from './platform'
 import { Pool } from './pool'
 import { Slots } from './slots'
@@ -14,6 +25,12 @@ import { Slots } from './slots'
 const START_LIMIT = 60_000
 /** Ends a function that calls itself for ever before it fills the machine with processes. */
 const MAX_CALL_DEPTH = 8
+
+interface RunnerHost {
+  gatewayOrigin: string
+  rateLimit: RateLimit
+  log: (entry: LogEntry) => void
+}
 
 /** Takes a call through the queue, an instance's start and the handler. */
 export class Runner {
@@ -26,9 +43,9 @@ export class Runner {
 
   constructor(
     private readonly settings: Settings,
-    gatewayOrigin: string,
-    private readonly log: (entry: LogEntry) => void,
+    private readonly host: RunnerHost,
   ) {
+    const { gatewayOrigin, log } = host
     const { node, env, sdk, functionsRoot, maxInstances, maxProcesses } = settings
     this.sdk = sdk && findSdk(sdk, functionsRoot)
     this.pool = new Pool({ gatewayOrigin, node, env, log }, Math.min(maxInstances, maxProcesses))
@@ -58,12 +75,13 @@ export class Runner {
     const { name, requestID } = invocation
     const ending = await this.run(invocation, data, parent).catch((error: Error) => threw(error.message))
     if (this.closing.signal.aborted) return { ...closed, requestID }
-    if ('failure' in ending) this.log({ name, requestID, level: 'error', text: ending.failure.text })
+    if ('failure' in ending) this.host.log({ name, requestID, level: 'error', text: ending.failure.text })
     return { ...ending, requestID }
   }
 
   private async run(invocation: Invocation, data: string, parent?: Invocation): Promise<Ending> {
     const { name, depth, fault } = invocation
+    if (!this.host.rateLimit.admits()) return rateLimited
     const folder = this.folders.get(name) ?? readFolder(this.settings.functionsRoot, name, this.sdk)
     if (!folder) return notFound
     this.folders.set(name, folder)

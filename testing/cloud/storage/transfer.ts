@@ -1,0 +1,14 @@
+import type { HttpReply } from '../gateway'
+import { parseForm } from '../multipart'
+import type { Files } from './files'
+
+/** The bucket's own HTTP interface. SDK 4 uploads with PUT, and earlier ones post a form. */
+export function transfer(files: Files, method: string, encodedPath: string, body: Buffer): HttpReply {
+  const path = decodeURIComponent(encodedPath)
+  if (method === 'PUT' || method === 'POST') {
+    files.write(path, method === 'PUT' ? body : parseForm(body).file!)
+    return { status: 200, body: Buffer.alloc(0) }
+  }
+  const content = files.read(path)
+  return { status: content ? 200 : 404, body: content ?? Buffer.alloc(0) }
+}
