@@ -2,7 +2,7 @@
 import type { Verdict } from '../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from './business-error'
 import { atomically, contend } from './contend'
-import { timeLeft } from './invocation'
+import { invoke, timeLeft, type Handler } from './invocation'
 import { checkArguments, type OnceOptions } from './options'
 import type { Cloud } from './sdk'
 import type { Untyped } from './transaction-db'
@@ -18,16 +18,11 @@ const LONGEST_TIME_LIMIT = 60_000
  */
 export function atMostOnce<E = Untyped, R = unknown, C = Untyped>(
   cloud: Cloud,
-  handler: (event: E, context: C, callback: (error?: Error | null, result?: R) => void) => R | Promise<R>,
+  handler: Handler<E, R, C>,
   options: OnceOptions<E> = {},
 ): Main<E, R> {
   checkArguments(cloud, handler, options)
-  const runPlain = ({ event, context }: Call<E>) =>
-    new Promise((resolve, reject) => {
-      // The platform also lets a `main` answer through a third parameter.
-      const returned = handler(event, context as C, (error, result) => (error ? reject(error) : resolve(result)))
-      if (returned !== undefined || handler.length < 3) resolve(returned)
-    })
+  const runPlain = ({ event, context }: Call<E>) => invoke(handler, event, context as C)
 
   return wrap(cloud, options, {
     handler,

@@ -7,45 +7,57 @@ export type FailureKind =
   /** The link or the database failed, and a write may have landed. */
   | 'lost'
   | 'no-collection'
-  /** The same request would fail again: a missing document, a duplicate id, a bad operator. */
+  | 'no-document'
+  /** An `_id`, or a field with a unique index, is taken. */
+  | 'duplicate'
+  /** The transaction holds too much. */
+  | 'limit'
+  /** The same request would fail again for any other reason, such as a bad operator. */
   | 'refused'
 
 const COLLECTION_NOT_EXIST = -502005
-/** System error (also every socket error and unmapped code), timeout, and the two rate limits. */
-const PLATFORM_FAILURES = [-501001, -501002, -501003, -501004]
+/** System error (also every socket error and unmapped code), timeout, and the rate limits. */
+const PLATFORM_FAILURES = [-501001, -501002, -501003, -501004, -501024]
+/** Any other wire code is taken to pass, so that a handler never mistakes an outage for a fact about its data. */
+const LASTING_CODES = /INVAL+I+D|DENIED|NOT_EXIST|NOT_FOUND|REQUEST_FAILED|EXCEED_LIMIT|TOO_LARGE|^413$/
 
+/** `error` is one of the SDK's, which has an `errCode`, or a reply from the wire, which has a `code`. */
 export function kindOf(error: unknown): FailureKind {
-  const { errCode, code } = Object(error) as { errCode?: number; code?: unknown }
-  // Start and commit keep the wire code and have no errCode.
+  const { errCode, code } = Object(error) as { errCode?: number; code?: string | number }
   if (code === 'DATABASE_TRANSACTION_CONFLICT') return 'conflict'
-  if (errCode === COLLECTION_NOT_EXIST) return 'no-collection'
+  if (errCode === COLLECTION_NOT_EXIST || code === 'DATABASE_COLLECTION_NOT_EXIST') return 'no-collection'
   const text = messageOf(error)
-  // These two quote a document's id, which is the user's text, so they are ruled out before any other is sought.
-  if (errCode === -1 || /E11000|duplicate ?(key|write)/i.test(text)) return 'refused'
   if (!errCode && !code) return 'refused'
+  // These two quote a document's id, which is the user's text, so they are ruled out before any other is sought.
+  if (errCode === -1) return /does not exist$/.test(text) ? 'no-document' : 'refused'
+  if (code === 'DATABASE_DUPLICATE_WRITE' || /E11000|duplicate ?(key|write)/i.test(text)) return 'duplicate'
   if (/Transaction ?(Conflict|Busy)|WriteConflict/.test(text)) return 'conflict'
-  if (PLATFORM_FAILURES.includes(errCode!) || /TransactionNotExist|FailedOperation\.Timeout/.test(text)) return 'lost'
-  return 'refused'
+  if (code === 'DOCUMENT_NOT_FOUND' || /Document not found/i.test(text)) return 'no-document'
+  if (/LimitExceeded.*transaction|Transaction ?TooLarge/i.test(text)) return 'limit'
+  if (/TransactionNotExist|FailedOperation\.Timeout|InternalError/.test(text)) return 'lost'
+  if (/\[InvalidParameter/.test(text)) return 'refused'
+  return (errCode ? PLATFORM_FAILURES.includes(errCode) : !LASTING_CODES.test(String(code))) ? 'lost' : 'refused'
 }
 
 export const isTransient = (error: unknown): boolean => ['conflict', 'lost'].includes(kindOf(error))
+
+/** Whether a handler let one of the SDK's transient errors through. An app's own error may have any `code`. */
+export const isSdkOutage = (error: unknown): boolean => 'errCode' in Object(error) && isTransient(error)
 
 /** A failure that is the database's and not the handler's, so it is never reported as a crash. */
 export class DbFailure extends Error {
   readonly kind: FailureKind
 
-  constructor(step: string, cause: unknown) {
+  constructor(step: string, cause: unknown, kind = kindOf(cause)) {
     super(`wx-db-service could not ${step}: ${messageOf(cause)}`)
-    this.kind = kindOf(cause)
+    this.kind = kind
   }
 }
 
 /** Another call changed something that this try depends on. `what` completes "another call changed …". */
 export class Overtaken extends DbFailure {
-  override readonly kind = 'conflict'
-
   constructor(what: string) {
-    super('commit', `another call changed ${what}`)
+    super('commit', `another call changed ${what}`, 'conflict')
   }
 }
 

@@ -1,41 +1,81 @@
 /** Effects and receipt in one transaction, tried again while other transactions are in the way. */
 import { contend } from './contend'
+import { DbFailure } from './db-failure'
+import { installHooks } from './hooks'
+import { supervisor } from './hooks/scope'
+import { invoke, spareTime, type Handler } from './invocation'
+import { misuse } from './misuse'
 import { checkArguments, type OnceOptions } from './options'
 import type { Receipt } from './receipts/receipt'
-import { openDatabase, type Cloud, type Database } from './sdk'
-import { transact } from './transact'
-import type { TransactionDb, Untyped } from './transaction-db'
+import { Run, type Memory } from './run/run'
+import { toolsFor, type Tools } from './run/tools'
+import { transact } from './run/transact'
+import { openDatabase, senderOf, type Cloud, type Database } from './sdk'
+import type { Untyped } from './transaction-db'
+import { Session } from './transaction/session'
+import { Transaction } from './transaction/transaction'
 import { snapshot } from './values'
 import type { Answer } from './verdict'
-import { plain, wrap, type Call, type Main } from './wrap'
-
-export interface Tools {
-  /** The only effects that are protected are those made through this. */
-  db: TransactionDb
-  /** The calling user. Absent unless the call came straight from a mini-program. */
-  openid?: string
-  /** The call's token or key, the same in every run: pass it to a service that dedupes. Absent if it has none. */
-  token?: string
-  /** The platform's second argument to `main`. */
-  context: unknown
-}
+import { callOf, plain, wrap, type Call, type Main } from './wrap'
 
 /**
- * Commits a handler's writes once for each token, and gives every duplicate the first answer.
- * The handler may run several times, so it must have no effect except through `db`.
+ * Commits a handler's database writes once for each token, and gives every duplicate the first answer.
+ * The handler may run several times. Its messages wait for the commit, and its other outside effects are refused.
  */
-export function exactlyOnce<E = Untyped, R = unknown>(
+export function exactlyOnce<E = Untyped, R = unknown, C = unknown>(
   cloud: Cloud,
-  handler: (event: E, tools: Tools) => R | Promise<R>,
+  handler: Handler<E, R, Tools & C>,
   options: OnceOptions<E> = {},
 ): Main<E, R> {
   checkArguments(cloud, handler, options)
+  installHooks(cloud)
 
-  function run({ event, context, openid, token }: Call<E>, database: Database, receipt?: Receipt): Promise<Answer> {
-    // Each run gets its own copy, since an earlier one may have edited its input.
-    const work = (db: TransactionDb) => handler(snapshot(event), { db, openid, token, context })
-    return contend({ database, context, receipt }, () => transact(database, work, receipt))
+  // Each run gets its own copy of the event, since an earlier one may have edited it.
+  const work = (run: Run, database: Database, { event, ...facts }: Call<E>) =>
+    invoke(handler, snapshot(event), toolsFor(run, database, facts) as Tools & C)
+
+  async function serve(call: Call<E>, database: Database, receipt?: Receipt): Promise<Answer> {
+    const { context } = call
+    const memory: Memory = { startsBare: !receipt, replies: new Map() }
+    let last: Run | undefined
+    try {
+      const answer: Answer = await contend({ database, context, receipt }, () => {
+        if (last?.unrepeatable) throw new DbFailure('run the handler again', `it has made ${last.unrepeatable}`)
+        last?.end(false)
+        const start = () => Transaction.start(database, senderOf(database), receipt?.operations ?? 0)
+        const run = (last = new Run(new Session(start), memory))
+        memory.startsBare = false
+        return transact({ run, work: () => work(run, database, call), receipt, spareTime: spareTime(context) })
+      })
+      if (last && answer.status === 'done' && !answer.replay) await finish(last)
+      return answer
+    } finally {
+      last?.end(false)
+    }
   }
 
-  return wrap(cloud, options, { handler, run, runPlain: async (call) => plain(await run(call, openDatabase(cloud))) })
+  /** A wrapped route of a wrapped router is part of the router's transaction. */
+  async function join(run: Run, event: E, context: unknown): Promise<R> {
+    try {
+      if (options.key) throw misuse('options.key has no effect inside another wrapped handler. Wrap only the route.')
+      return await work(run, openDatabase(cloud), callOf(cloud, event, context, (context as Partial<Tools>)?.token))
+    } catch (error) {
+      run.fail(error as Error)
+      throw error
+    }
+  }
+
+  const runPlain = async (call: Call<E>) => plain(await serve(call, openDatabase(cloud)))
+  const main = wrap<E, R>(cloud, options, { handler, run: serve, runPlain })
+  return (event, context) => {
+    const outer = supervisor()
+    return outer instanceof Run && outer.live ? join(outer, event, context) : main(event, context)
+  }
+}
+
+/** The reply waits for these, since the platform may freeze an instance that has replied. */
+async function finish(run: Run): Promise<void> {
+  run.end(true)
+  for (const { name, perform } of run.afterCommit)
+    await perform().catch((error: unknown) => console.error(`wx-db-service: ${name} failed after the commit.`, error))
 }

@@ -1,11 +1,12 @@
 /** What the platform says about one invocation: who called, which function, and how long it may run. */
+import { checkCloud } from './options'
 import type { Cloud } from './sdk'
 import { isObject } from './values'
 
 type Variables = Record<string, unknown>
 
 /** Any other source, a chain such as `wx_client,scf` included, may show the previous caller's OPENID. */
-const MINI_PROGRAM_SOURCES = ['wx_client', 'wx_devtools']
+const MINI_PROGRAM_SOURCES = ['wx_client', 'wx_devtools', 'wx_localdebug']
 
 export interface Caller {
   /** Set when the call comes from another mini-program, through a shared environment. */
@@ -13,28 +14,53 @@ export interface Caller {
   openid?: string
 }
 
-/** Call it before any `await`: the SDK reads identity from `process.env`, which the next call replaces. */
+/**
+ * The user behind this call, or `{}` if it did not come straight from a mini-program. `getWXContext()` may still
+ * show the previous caller on a warm instance, so pass on the `context` that `main` was given.
+ */
 export function callerOf(cloud: Cloud, context: unknown): Caller {
+  checkCloud(cloud)
   const own = ownVariables(context)
-  const wx = cloud.getWXContext() as Variables
-  if (!MINI_PROGRAM_SOURCES.includes((own.TCB_SOURCE ?? wx.SOURCE) as string)) return {}
-
-  const read = (name: string): string | undefined => {
-    if (own.WX_OPENID || own.WX_FROM_OPENID) return own[`WX_${name}`] as string | undefined
-    // The SDK turns an all-digit id into a number, which drops leading zeros and rounds long ones.
-    return typeof wx[name] === 'number' ? process.env[`WX_${name}`] : (wx[name] as string | undefined)
-  }
-  const guest = read('FROM_OPENID')
-  return guest ? { appid: read('FROM_APPID'), openid: guest } : { openid: read('OPENID') || undefined }
+  const shared = sharedVariables(cloud)
+  if (!MINI_PROGRAM_SOURCES.includes((own?.TCB_SOURCE ?? shared.TCB_SOURCE) as string)) return {}
+  const { WX_OPENID: openid, WX_FROM_OPENID: guest, WX_FROM_APPID: appid } = (own ?? shared) as Record<string, string>
+  return guest ? { appid, openid: guest } : openid ? { openid } : {}
 }
 
 /** Unlike `process.env`, these belong to this call alone. They include secrets, so they are never logged. */
-function ownVariables(context: unknown): Variables {
+function ownVariables(context: unknown): Variables | undefined {
+  const { environment, environ } = Object(context) as Variables
+  const pairs = typeof environ === 'string' ? [...environ.matchAll(/([^;=]+)=([^;]*)/g)] : []
+  const older = pairs.length ? Object.fromEntries(pairs.map(([, name, value]) => [name!, value])) : undefined
   try {
-    return Object(JSON.parse((context as { environment: string }).environment)) as Variables
+    return { ...older, ...(JSON.parse(environment as string) as Variables) }
   } catch {
-    return {}
+    return older
   }
+}
+
+/** What `getWXContext()` reads. It turns an all-digit id into a number, which drops zeros and rounds. */
+function sharedVariables(cloud: Cloud): Variables {
+  const { SOURCE, ...fields } = cloud.getWXContext() as Variables
+  const exact = ([name, value]: [string, unknown]) => [
+    `WX_${name}`,
+    typeof value === 'number' ? process.env[`WX_${name}`] : value,
+  ]
+  return { ...(Object.fromEntries(Object.entries(fields).map(exact)) as Variables), TCB_SOURCE: SOURCE }
+}
+
+/** A function's `main`, which the platform also lets answer through a third parameter. */
+export type Handler<E, R, C> = (
+  event: E,
+  context: C,
+  callback: (error?: Error | null, result?: R) => void,
+) => R | Promise<R>
+
+export function invoke<E, R, C>(handler: Handler<E, R, C>, event: E, context: C): Promise<R> {
+  return new Promise((resolve, reject) => {
+    const returned = handler(event, context, (error, result) => (error ? reject(error) : resolve(result as R)))
+    if (returned !== undefined || handler.length < 3) Promise.resolve(returned).then(resolve, reject)
+  })
 }
 
 /** A router may not pass `context` on to its routes. */

@@ -8,25 +8,46 @@ type UpdateCommands = Record<'inc' | 'mul' | 'bit', (operand: number | object) =
   Record<'push' | 'unshift', (...values: unknown[]) => object> &
   Record<'remove' | 'pop' | 'shift', () => object> & { rename(field: string): object }
 
-/** For the condition of a `pull`. */
-type QueryCommands = Record<
-  'eq' | 'neq' | 'lt' | 'lte' | 'gt' | 'gte' | 'in' | 'nin' | 'exists' | 'elemMatch' | 'and' | 'or' | 'not',
-  (...operands: unknown[]) => object
->
+interface Condition {
+  and(...others: unknown[]): Condition
+  or(...others: unknown[]): Condition
+}
 
-/** The cloud database inside one transaction. Documents are reached by id, since `where` would escape it. */
+type QueryCommands = Record<
+  'eq' | 'neq' | 'lt' | 'lte' | 'gt' | 'gte' | 'in' | 'nin' | 'all' | 'size' | 'mod' | 'exists' | 'elemMatch',
+  (operand: unknown) => Condition
+> &
+  Record<'and' | 'or' | 'nor' | 'not' | 'expr', (...operands: unknown[]) => Condition>
+
+/** The cloud database, inside the handler's transaction. */
 export interface TransactionDb {
   collection<T = Untyped>(name: string): TransactionCollection<T>
-  command: UpdateCommands & QueryCommands
+  createCollection(name: string): Promise<unknown>
+  runTransaction<R>(work: (transaction: Untyped) => R | Promise<R>, times?: number): Promise<R>
+  startTransaction(): Promise<Untyped>
+  command: UpdateCommands & QueryCommands & { aggregate: Untyped }
   /** A marker that the database replaces with its own time, plus `offset` ms. */
   serverDate: (options?: { offset: number }) => object
   RegExp: (options: { regexp: string; options?: string }) => object
   Geo: Untyped
 }
 
-export interface TransactionCollection<T = Untyped> {
+export interface TransactionQuery<T = Untyped> {
+  where(condition: object): TransactionQuery<T>
+  orderBy(field: string, order: 'asc' | 'desc'): TransactionQuery<T>
+  field(fields: object): TransactionQuery<T>
+  skip(count: number): TransactionQuery<T>
+  limit(count: number): TransactionQuery<T>
+  get(): Promise<{ data: T[] }>
+  count(): Promise<{ total: number }>
+  update(options: { data: object }): Promise<{ stats: { updated: number } }>
+  remove(): Promise<{ stats: { removed: number } }>
+}
+
+export interface TransactionCollection<T = Untyped> extends TransactionQuery<T> {
   doc(id: string | number): TransactionDocument<T>
   add(options: { data: object }): Promise<{ _id: string }>
+  aggregate(): Untyped
 }
 
 export interface TransactionDocument<T = Untyped> {

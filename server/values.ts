@@ -23,3 +23,22 @@ export function messageOf(error: unknown): string {
   const message = isObject(error) ? (error.message ?? error.errMsg) : String(error)
   return typeof message === 'string' ? message.slice(0, MAX_MESSAGE_LENGTH) : 'no message'
 }
+
+/** A promise that is resolved from outside. */
+export class Deferred<T> {
+  /** What it has been resolved with, if it has. */
+  value?: T
+  #resolve!: (value: T) => void
+  readonly promise = new Promise<T>((resolve) => (this.#resolve = resolve))
+
+  resolve(value: T): void {
+    this.#resolve((this.value ??= value))
+  }
+}
+
+/** Waits for `work`, or for `ms` if that is sooner. */
+export async function atMost(ms: number, work: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined
+  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))])
+  clearTimeout(timer)
+}

@@ -10,6 +10,7 @@ import {
 import { BusinessError } from './business-error'
 import { atomically, contend } from './contend'
 import { DbFailure } from './db-failure'
+import { supervisor, unsupervised } from './hooks/scope'
 import { fingerprint, isQuestion, isRequest, keyToken, takeTicket } from './intent'
 import { callerOf, functionNameOf } from './invocation'
 import type { OnceOptions } from './options'
@@ -43,6 +44,13 @@ const MALFORMED: Answer = {
   message: `${FIELD} is reserved for a ticket, whose token is text of 1 to ${MAX_TOKEN_LENGTH} characters.`,
 }
 
+export const callOf = <E>(cloud: Cloud, event: E, context: unknown, token?: string): Call<E> => ({
+  event,
+  context,
+  openid: callerOf(cloud, context).openid,
+  token,
+})
+
 export function wrap<E, R>(cloud: Cloud, options: OnceOptions<E>, mode: Mode<E>): Main<E, R> {
   const { scope, sharedKey = false } = options
   const handler = labelOf(mode.handler)
@@ -50,7 +58,7 @@ export function wrap<E, R>(cloud: Cloud, options: OnceOptions<E>, mode: Mode<E>)
   async function serve(event: E, context: unknown, request?: Ticket | Question): Promise<unknown> {
     const caller = callerOf(cloud, context)
     const key = keyToken(options.key?.(event))
-    const call = { event, context, openid: caller.openid, token: key ?? request?.token }
+    const call = callOf(cloud, event, context, key ?? request?.token)
     if (call.token === undefined) return mode.runPlain(call)
 
     const origin = { event, caller, functionName: functionNameOf(context), scope, handler }
@@ -71,7 +79,10 @@ export function wrap<E, R>(cloud: Cloud, options: OnceOptions<E>, mode: Mode<E>)
 
   return async (received, context) => {
     const { event, ticket } = takeTicket(received)
-    return (ticket === undefined || isRequest(ticket) ? await serve(event, context, ticket) : marked(MALFORMED)) as R
+    if (ticket !== undefined && !isRequest(ticket)) return marked(MALFORMED) as R
+    // Inside a live handler it stays supervised, or atMostOnce would be a way out of the transaction.
+    const answer = () => serve(event, context, ticket)
+    return (await (supervisor()?.live ? answer() : unsupervised(answer))) as R
   }
 }
 

@@ -1,13 +1,14 @@
 /** The one collection that the server half keeps. */
 import { DbFailure, insist, kindOf } from '../db-failure'
-import type { Database, Query } from '../sdk'
+import type { Database } from '../sdk'
+import type { TransactionQuery } from '../transaction-db'
 
 export const COLLECTION = 'db_service_receipts'
 /** A swept token would run again, so this outlasts the six days for which a client asks about one. */
 export const RETENTION = 7 * 24 * 3600_000
 
 /** The documents that match. A collection that does not exist yet holds none. */
-export async function find<T>(query: Query): Promise<T[]> {
+export async function find<T>(query: TransactionQuery): Promise<T[]> {
   try {
     return (await query.get()).data as T[]
   } catch (error) {

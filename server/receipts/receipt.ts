@@ -53,9 +53,14 @@ export class Receipt {
     return this.#slots.some(({ stored }) => stored?.owner === this.#owner)
   }
 
+  /** How many of a transaction's operations it takes to store. */
+  get operations(): number {
+    return this.#slots.reduce((sum, { stored }) => sum + (stored ? 2 : 1), 0)
+  }
+
   /** Whether a claim is a single insert, which needs no transaction. */
   get isNew(): boolean {
-    return this.#slots.length === 1 && !this.#slots[0]!.stored
+    return this.operations === 1
   }
 
   /** What is stored for this send or question, or nothing if its calls are still free to run. */

@@ -49,7 +49,7 @@ export class Slot {
 
     const document = collection.doc(this.id)
     const current = await document.get().catch((error: unknown) => {
-      if (kindOf(error) !== 'refused') throw new DbFailure('read the receipt', error)
+      if (kindOf(error) !== 'no-document') throw new DbFailure('read the receipt', error)
     })
     if (current?.data?.owner !== stored.owner) throw new Overtaken('its receipt')
     await own('store the receipt', document.set({ data }))

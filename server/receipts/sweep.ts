@@ -4,9 +4,7 @@ import { spareTime } from '../invocation'
 import { checkCloud } from '../options'
 import { COLLECTION, find } from './collection'
 import { openDatabase, type Cloud } from '../sdk'
-
-/** The most that one query returns. */
-const BATCH_SIZE = 1000
+import { MAX_PAGE } from '../transaction/requests'
 
 export interface SweepResult {
   removed: number
@@ -30,14 +28,14 @@ export async function sweepReceipts(cloud: Cloud, context?: unknown): Promise<Sw
   let cursor = ''
   let removed = 0
   do {
-    const next = expired(command.gt(cursor)).orderBy('_id', 'asc').field({ _id: true }).limit(BATCH_SIZE)
+    const next = expired(command.gt(cursor)).orderBy('_id', 'asc').field({ _id: true }).limit(MAX_PAGE)
     const batch = await find<{ _id: string }>(next)
     const last = batch[batch.length - 1]?._id
     if (last === undefined) return { removed, done: true }
     // `remove` ignores `limit`, so a range of ids bounds it.
     const { stats } = await own('remove receipts', expired(command.gt(cursor).and(command.lte(last))).remove())
     removed += stats.removed
-    if (batch.length < BATCH_SIZE) return { removed, done: true }
+    if (batch.length < MAX_PAGE) return { removed, done: true }
     cursor = last
   } while (Date.now() < stopAt)
   return { removed, done: false }

@@ -24,10 +24,18 @@ test('a write that is not awaited and fails takes the others with it', async () 
   expect(await rows()).toEqual([])
 })
 
-test('a write after the handler has ended is dropped and logged', async () => {
-  await send('late')
-  await until(() => world.cloud.logs.some(({ text }) => text.includes('after its handler ended')))
-  expect(await rows()).toEqual([])
+test('a write from a timer that the handler left running is part of its transaction', async () => {
+  expect(await send('late', { delay: 30 })).toMatchObject({ status: 'done' })
+  await send('late', { delay: 30 })
+  expect(await rows()).toHaveLength(1)
+})
+
+test('a write from a timer too far off to wait for is made once, after the commit, and logged', async () => {
+  await send('late', { delay: 1200 })
+  await send('late', { delay: 1200 })
+  await until(() => world.cloud.logs.some(({ text }) => text.includes('after its handler had ended')))
+  await new Promise((resolve) => setTimeout(resolve, 500))
+  expect(await rows()).toHaveLength(1)
 })
 
 describe('a missing document', () => {
@@ -52,11 +60,10 @@ test.each([
   ['emptyUpdate', /must not be empty/],
   ['noId', /docId/],
   ['noCollection', /-502005/],
-  ['where', /where\(\) would escape the transaction/],
-  ['wholeCollection', /update\(\) would escape the transaction/],
-  ['nested', /runTransaction\(\) would escape the transaction/],
-])('a swallowed failure (%s) rolls everything back and is reported', async (mistake, message) => {
-  await expect(send('swallow', { mistake })).rejects.toThrow(message)
+  ['badOperator', /inc/],
+])('a swallowed failure (%s) rolls everything back and is final', async (mistake, message) => {
+  const failure = { code: 'FUNCTION_ERROR', outcome: 'not-applied', message: expect.stringMatching(message) }
+  expect(await send('swallow', { mistake })).toMatchObject(failure)
   expect(await rows()).toEqual([])
   expect(await world.find('rows', { _id: 'taken' })).toHaveLength(1)
 })
@@ -69,7 +76,7 @@ test('a duplicate id that the handler turns into a refusal is recorded, without 
 })
 
 test('a lost connection in a query outside the transaction is transient too', async () => {
-  expect(await send('readOutside', {}, { fault: { dropReply: 2 } })).toMatchObject({ status: 'unavailable' })
+  expect(await send('readOutside', {}, { fault: { dropReply: 3 } })).toMatchObject({ status: 'unavailable' })
   expect(await send('readOutside')).toMatchObject({ result: 1 })
 })
 

@@ -17,10 +17,11 @@ export const ticket = (token, fields = {}) => ({
 export const question = (token, calls, fields = {}) => ({ [FIELD]: { v: 2, token, calls, ...fields } })
 
 export const functionsRoot = join(__dirname, 'functions')
-export const startCloud = (options) => createLocalCloud({ functionsRoot, ...options })
+export const startCloud = (options) =>
+  createLocalCloud({ functionsRoot, timeLimit: { handlers: 20_000, existing: 20_000, script: 20_000 }, ...options })
 
 /** One cloud for a test file, spoken to in the wire format. `skip` moves its clock on. */
-export function useCloud(collections) {
+export function useCloud(collections, options = {}) {
   let skipped = 0
   const world = {
     cloud: undefined,
@@ -44,7 +45,8 @@ export function useCloud(collections) {
     },
   }
   beforeAll(async () => {
-    world.cloud = await startCloud({ collections, maxInstances: 4, clock: { now: () => Date.now() + skipped } })
+    const clock = { now: () => Date.now() + skipped }
+    world.cloud = await startCloud({ collections, maxInstances: 4, clock, ...options })
   })
   afterAll(() => world.cloud.close())
   return world
@@ -52,7 +54,7 @@ export function useCloud(collections) {
 
 /** A cloud with the `handlers` function, whose every effect is a row with the test's own tag. */
 export function useHandlers() {
-  const world = useCloud({ rows: [{ _id: 'taken', n: 0 }], [RECEIPTS]: [] })
+  const world = useCloud({ rows: [{ _id: 'taken', n: 0, name: 'text' }], [RECEIPTS]: [] })
   let tag
   beforeEach(() => void (tag = fresh()))
   return Object.assign(world, {

@@ -10,8 +10,14 @@ export const createOrder = exactlyOnce(
     const goods = db.collection<{ stock: number }>('goods').doc(event.item)
     const { stock } = (await goods.get()).data
     await goods.update({ data: { stock: db.command.inc(-1), soldAt: db.serverDate({ offset: 0 }) } })
-    // @ts-expect-error -- it would escape the transaction
-    db.collection('goods').where({})
+    expectTypeOf(
+      (
+        await db
+          .collection('goods')
+          .where({ stock: db.command.gt(0) })
+          .count()
+      ).total,
+    ).toBeNumber()
     return { stock }
   },
   { key: (event) => event.item },
@@ -22,6 +28,8 @@ const existing = (event: { code: string }, context: { request_id: string }) => e
 expectTypeOf(atMostOnce(cloud, existing)).toEqualTypeOf<
   (event: { code: string }, context?: unknown) => Promise<string>
 >()
+
+expectTypeOf(exactlyOnce(cloud, existing)).toEqualTypeOf(atMostOnce(cloud, existing))
 
 export const untyped = exactlyOnce(
   cloud,

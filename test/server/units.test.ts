@@ -1,6 +1,7 @@
 import fc from 'fast-check'
-import { atMostOnce, exactlyOnce, sweepReceipts } from 'wx-db-service/server'
+import { atMostOnce, callerOf, exactlyOnce, sweepReceipts } from 'wx-db-service/server'
 import { kindOf } from '../../server/db-failure'
+import { treatmentOfOpenApi } from '../../server/hooks/services'
 import { fingerprint } from '../../server/intent'
 
 describe('the fingerprint', () => {
@@ -48,8 +49,16 @@ test.each([
   ['lost', { errCode: -501004, message: 'exceed concurrent request limit' }],
   ['lost', { errCode: -502001, message: '[FailedOperation.Timeout] Execution request timeout' }],
   ['no-collection', { errCode: -502005, message: 'database collection not exists' }],
-  ['refused', { errCode: -502001, message: 'E11000 duplicate key: { _id: "TransactionConflict" }' }],
-  ['refused', { errCode: -501001, message: '[FailedOperation.DuplicateWrite]' }],
+  ['duplicate', { errCode: -502001, message: 'E11000 duplicate key: { _id: "TransactionConflict" }' }],
+  ['duplicate', { errCode: -501001, message: '[FailedOperation.DuplicateWrite]' }],
+  ['no-document', { errCode: -501001, message: 'document.get:fail -501001 resource system error. Document not found' }],
+  ['no-document', { errCode: -1, message: 'document.get:fail document with _id TransactionConflict does not exist' }],
+  ['limit', { code: 'DATABASE_TRANSACTION_FAIL', message: '[LimitExceeded] A transaction holds at most 100' }],
+  ['refused', { errCode: -501001, message: '[InvalidParameter] bad field' }],
+  ['refused', { code: 'DATABASE_PERMISSION_DENIED' }],
+  ['lost', { code: 'EXCEED_RATELIMIT' }],
+  ['lost', { code: 'ECONNRESET' }],
+  ['lost', { code: 'A_CODE_OF_NEXT_YEAR' }],
   ['refused', new Error('the app’s own TransactionConflict')],
   ['refused', undefined],
 ])('a database failure is %s: %j', (kind, error) => expect(kindOf(error)).toBe(kind))
@@ -63,8 +72,52 @@ describe.each([exactlyOnce, atMostOnce])('wrapping fails at load time for', (wra
     ['a database in place of the cloud', [{ collection() {} }, handler], "require('wx-server-sdk')"],
     ['a missing handler', [cloud], 'must be the handler'],
     ['a misspelt option', [cloud, handler, { keys: handler }], 'bad option "keys"'],
+    ['sharedKey with no key', [cloud, handler, { sharedKey: true }], 'needs options.key'],
     ['a field name as key', [cloud, handler, { key: 'outTradeNo' }], 'key (a function)'],
   ])('%s', (_, args, message) => expect(() => wrapper(...args)).toThrow(message))
 })
 
 test('a sweep without the cloud says so', () => expect(sweepReceipts({})).rejects.toThrow('first argument'))
+
+test.each([
+  ['has none of the known parts', { database: () => ({}) }],
+  ['sends its requests some other way', { database: () => bypassing() }],
+])('exactlyOnce refuses at load an SDK that %s', (_, sdk) =>
+  expect(() => exactlyOnce({ ...sdk, getWXContext: () => ({}) }, () => {})).toThrow('Use version 2.6.3, 3 or 4'),
+)
+
+function bypassing() {
+  class Db {
+    static reqClass = class {
+      send() {}
+    }
+  }
+  const collection = () => ({ doc: () => ({ get: async () => ({}) }) })
+  return { _db: new Db(), cloud: { provider: { api: {} } }, collection }
+}
+
+test.each([
+  ['defer', ['subscribeMessage.send', 'uniformMessage.send', 'customerServiceMessage.send', 'cloudbase.sendSmsV2']],
+  ['read', ['security.msgSecCheck', 'wxacode.getUnlimited', 'phonenumber.getPhoneNumber', 'urllink.generate']],
+  ['read', ['subscribeMessage.getTemplateList', 'ocr.idcard', 'ApiGetOpenDataByCloudId']],
+  ['refuse', ['logistics.addOrder', 'subscribeMessage.addTemplate', 'midas.pay', 'an.unknownApi']],
+])('openapi calls to %s: %j', (treatment, apis) =>
+  expect(new Set(apis.map(treatmentOfOpenApi))).toEqual(new Set([treatment])),
+)
+
+describe('callerOf', () => {
+  const cloud = { getWXContext: () => ({ OPENID: 'previous', SOURCE: 'wx_client' }) }
+  const json = (variables) => ({ environment: JSON.stringify(variables) })
+
+  test.each([
+    [json({ TCB_SOURCE: 'wx_client', WX_OPENID: 'ann' }), 'ann'],
+    [json({ TCB_SOURCE: 'wx_localdebug', WX_OPENID: 'ann' }), 'ann'],
+    [{ environ: 'A=b=c;TCB_SOURCE=wx_client;WX_OPENID=ann' }, 'ann'],
+    [json({ TCB_SOURCE: 'wx_client' }), undefined],
+    [json({ TCB_SOURCE: 'wx_client', WX_OPENID: '' }), undefined],
+    [json({}), undefined],
+    [{ environ: 'TCB_SOURCE=wx_client' }, undefined],
+    [json({ TCB_SOURCE: 'wx_client,scf', WX_OPENID: 'ann' }), undefined],
+    [undefined, 'previous'],
+  ])('reads %j as %s', (context, openid) => expect(callerOf(cloud, context).openid).toBe(openid))
+})

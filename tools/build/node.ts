@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { build, type BuildOptions } from 'esbuild'
 import { buildKitEntry } from './kit'
 
@@ -10,8 +10,18 @@ const forNode: BuildOptions = {
   charset: 'utf8',
 }
 
+/** The server half has no dependencies, so it carries its query matcher, and that one's licence. */
+export const forFunctions: BuildOptions = {
+  ...forNode,
+  target: 'node12.17',
+  packages: 'bundle',
+  external: ['wx-server-sdk'],
+  mainFields: ['module', 'main'],
+}
+const footer = () => ({ js: `/*! Includes mingo.\n${readFileSync('node_modules/mingo/LICENSE', 'utf8')}*/` })
+
 export async function buildServer(): Promise<void> {
-  await build({ ...forNode, entryPoints: ['server/index.ts'], outdir: 'dist/server' })
+  await build({ ...forFunctions, footer: footer(), entryPoints: ['server/index.ts'], outdir: 'dist/server' })
 }
 
 /** The engine loads only when a local cloud starts, and each function instance starts from the worker. */
@@ -26,5 +36,5 @@ export async function buildFunctions(): Promise<void> {
   const entryPoints = readdirSync('cloudfunctions')
     .map((name) => ({ in: `cloudfunctions/${name}/src/index.ts`, out: `${name}/index` }))
     .filter((entry) => existsSync(entry.in))
-  await build({ ...forNode, entryPoints, outdir: 'cloudfunctions' })
+  await build({ ...forFunctions, footer: footer(), entryPoints, outdir: 'cloudfunctions' })
 }

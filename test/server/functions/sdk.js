@@ -5,4 +5,6 @@ cloud.init({ env: cloud.DYNAMIC_CURRENT_ENV })
 /** A `main` that routes on `event.action`. */
 const routed = (routes) => (event, context) => routes[event.action](event, context)
 
-module.exports = { cloud, routed }
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
+
+module.exports = { cloud, routed, sleep }

@@ -1,7 +1,7 @@
 import { range } from 'lodash'
 import type { SweepResult } from '../../../server'
-import { digest } from '../../../server/intent'
-import { COLLECTION } from '../../../server/receipt'
+import { digest } from '../../../server/values'
+import { COLLECTION } from '../../../server/receipts/collection'
 import { atLeast, atMost, type Report } from '../report'
 import { inShop } from './shop'
 

@@ -1,5 +1,5 @@
 import { FIELD, WIRE_VERSION, type Ticket } from '../../../miniprogram/db-service/protocol/wire'
-import { COLLECTION } from '../../../server/receipt'
+import { COLLECTION } from '../../../server/receipts/collection'
 import { atMost, type Report } from '../report'
 import { inShop } from './shop'
 

@@ -1,7 +1,6 @@
 /** Handlers that do one unusual thing each. Every effect is a row whose `tag` is the event's. */
-const { setTimeout: sleep } = require('node:timers/promises')
 const { atMostOnce, BusinessError, exactlyOnce } = require('wx-db-service/server')
-const { cloud, routed } = require('../sdk')
+const { cloud, routed, sleep } = require('../sdk')
 
 const addRow = (db, { tag }, fields) => db.collection('rows').add({ data: { tag, ...fields } })
 const ignore = () => null
@@ -75,7 +74,7 @@ const inTransaction = {
     addRow(db, event, { n: 3 }).then(() => addRow(db, event, { n: 4 }))
   },
   async late(event, { db }) {
-    setTimeout(() => addRow(db, event), 30)
+    setTimeout(() => addRow(db, event), event.delay)
   },
   async swallow(event, { db }) {
     await addRow(db, event)
@@ -85,9 +84,7 @@ const inTransaction = {
       emptyUpdate: () => rows.doc('taken').update({ data: {} }),
       noId: () => rows.doc(undefined).remove(),
       noCollection: () => db.collection('absent').add({ data: { n: 1 } }),
-      where: () => rows.where({ _id: 'taken' }).remove(),
-      wholeCollection: () => rows.update({ data: { tag: event.tag } }),
-      nested: () => db.runTransaction(ignore),
+      badOperator: () => rows.doc('taken').update({ data: { name: db.command.inc(1) } }),
     }
     try {
       await mistakes[event.mistake]()

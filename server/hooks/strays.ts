@@ -1,0 +1,71 @@
+/**
+ * Requests that may be a handler's although they do not run in its context. That is what happens to a job which it
+ * hands to a queue or timer that was made earlier, and nothing in such a request says whose it is.
+ */
+import { createHook, executionAsyncResource } from 'async_hooks'
+import { isRead, type Request, type WireReply } from '../transaction/requests'
+import { sleep } from '../values'
+import type { Timer } from './activity'
+import { supervisor, unsupervised, type Supervisor } from './scope'
+
+/** How long a handler has to sit idle behind a held request to be taken for its owner. */
+const STALL_TIME = 30
+/** The longest that a timer's own work is held up. */
+const MAX_HOLD = 1000
+const POLL_INTERVAL = 5
+
+/** The runs whose handlers are at work in this process. */
+export const running = new Set<Supervisor>()
+
+const oneOffTimers = new WeakSet<object>()
+const offspring = new WeakSet<object>()
+
+/** Whether this code descends from an interval, or from a timer that is older than the hooks. */
+function isStandingWork(): boolean {
+  const resource = executionAsyncResource()
+  return offspring.has(resource) || ('_idleTimeout' in resource && !oneOffTimers.has(resource))
+}
+
+export function watchTimers(): void {
+  createHook({
+    init(_id, type, _trigger, resource) {
+      if (isStandingWork()) offspring.add(resource)
+      if (type === 'Timeout' && !(resource as Timer)._repeat) oneOffTimers.add(resource)
+      if (type === 'Timeout' || type === 'Immediate') supervisor()?.activity.trackTimer(resource as Timer)
+    },
+  }).enable()
+}
+
+/** The runs that were themselves started from a timer, beside which a timer's work is nothing unusual. */
+const startedByTimer = new WeakSet<Supervisor>()
+
+export function enter(run: Supervisor): void {
+  running.add(run)
+  if (isStandingWork()) startedByTimer.add(run)
+}
+
+/** Sends a request that no live run is known to have made. `owner` is the ended run whose context it has, if any. */
+export async function sendStray(request: Request, owner?: Supervisor): Promise<WireReply> {
+  const [only, ...others] = running
+  if (only && !others.length && !startedByTimer.has(only) && isStandingWork()) {
+    if (await unsupervised(() => isWaitedForBy(only))) return only.request(request)
+  }
+  if (owner) return owner.request(request)
+  if (only && !isRead(request))
+    console.error(
+      `wx-db-service: a write to ${request.params?.collectionName ?? 'the database'} was made beside a wrapped ` +
+        'handler but outside its context, so it is not protected. If it is the handler’s, from a queue or callback ' +
+        'set up earlier, make it through the db in the handler’s second argument.',
+    )
+  return request.send(request.action, request.params)
+}
+
+/** A handler that has nothing else under way, and still does not end, is waiting for the request that we hold. */
+async function isWaitedForBy(run: Supervisor): Promise<boolean> {
+  for (let held = 0, idle = 0; held < MAX_HOLD && running.has(run); held += POLL_INTERVAL) {
+    idle = run.activity.isBusy(Date.now() + MAX_HOLD - held) ? 0 : idle + POLL_INTERVAL
+    if (idle > STALL_TIME) return true
+    await sleep(POLL_INTERVAL)
+  }
+  return false
+}

@@ -1,0 +1,95 @@
+/** One of the database's transactions, which is sent only what Tencent documents for one: operations by id. */
+import { DbFailure, failedWith, isTransient, kindOf, own } from '../db-failure'
+import { Unprotectable } from '../misuse'
+import { COLLECTION } from '../receipts/collection'
+import type { Database, SdkTransaction } from '../sdk'
+import { messageOf } from '../values'
+import { byId, GET, type Params, type Result, type Send, type WireReply } from './requests'
+
+/** The platform's limit, by report. */
+export const MAX_OPERATIONS = 100
+
+/** The database's lasting "no" to a request, which the handler is given just as it came. */
+export class Rejected extends Error {
+  readonly code?: string
+
+  constructor(readonly reply: WireReply) {
+    super(reply.message)
+    this.code = reply.code
+  }
+}
+
+export const tooManyOperations = (): Error =>
+  new Unprotectable(
+    `the handler needs more than the ${MAX_OPERATIONS} operations that a transaction holds, where each document ` +
+      'written is one. Write fewer in a call, or put a bulk write that is harmless to repeat in outside().',
+  )
+
+/** Throws `Rejected`, or a `DbFailure` if another try could succeed. */
+export async function ask(send: Send, action: string, params: Params): Promise<Result> {
+  const reply = await send(action, params).catch((error: unknown): WireReply => {
+    const { code = 'SYS_ERR' } = Object(error) as WireReply
+    return { code: String(code), message: messageOf(error) }
+  })
+  if (!reply.code) return reply.data ?? {}
+  const kind = kindOf(reply)
+  if (kind === 'no-document' && action === GET) return { list: [] }
+  if (kind === 'no-document') return { updated: 0, deleted: 0 }
+  if (kind === 'limit') throw tooManyOperations()
+  throw isTransient(reply) ? new DbFailure('run the handler', reply) : new Rejected(reply)
+}
+
+export class Transaction {
+  /** A failed operation ends a transaction. */
+  broken = false
+  /** Whether it holds any lock. */
+  wrote = false
+  conflicted = false
+  #pinned = false
+  #operations: number
+
+  private constructor(
+    readonly sdk: SdkTransaction,
+    private readonly sendOwn: Send,
+    reserved: number,
+  ) {
+    this.#operations = reserved
+  }
+
+  /** `reserved` is the number of operations to leave for the receipt. */
+  static async start(database: Database, sendOwn: Send, reserved: number): Promise<Transaction> {
+    return new Transaction(await own('start a transaction', database.startTransaction()), sendOwn, reserved)
+  }
+
+  get operationsLeft(): number {
+    return MAX_OPERATIONS - this.#operations
+  }
+
+  /** A transaction takes its snapshot at its first operation. After that, a rival's later write is a conflict. */
+  async pin(): Promise<void> {
+    if (!this.#pinned) await this.sendForServer('start a transaction', GET, byId(COLLECTION, 'pin'))
+  }
+
+  async send(send: Send, action: string, params: Params): Promise<Result> {
+    if (++this.#operations > MAX_OPERATIONS) throw tooManyOperations()
+    this.#pinned = true
+    try {
+      const result = await ask(send, action, { ...params, transactionId: this.sdk._transaction._id })
+      this.wrote ||= action !== GET
+      return result
+    } catch (error) {
+      this.broken = true
+      this.conflicted = failedWith(error, 'conflict')
+      throw error
+    }
+  }
+
+  /** An operation on the server half's own collection, whose failure is never the handler's. */
+  sendForServer(step: string, action: string, params: Params): Promise<Result> {
+    return this.send(this.sendOwn, action, params).catch((error: unknown) => {
+      if (!(error instanceof Rejected)) throw error
+      // Two transactions that create one lock may be told of a duplicate and not of a conflict.
+      throw new DbFailure(step, error, kindOf(error) === 'duplicate' ? 'conflict' : undefined)
+    })
+  }
+}
