@@ -40,13 +40,13 @@ export function toolsFor(run: Run, database: object, facts: Facts): Tools {
     afterCommit(effect) {
       if (typeof effect !== 'function') throw refused(run, 'afterCommit() takes a function, and not its result.')
       const name = 'afterCommit()'
-      void run.defer({ name, perform: async () => scope.run(OUTSIDE, effect) }, undefined).catch(console.error)
+      void run.defer({ name, perform: () => freely(effect) }, undefined).catch(console.error)
     },
     outside(effect) {
       if (typeof effect !== 'function') throw refused(run, 'outside() takes a function, and not its result.')
       // The handler may be acting on a write that has not happened.
       if (run.failure) return quietly(Promise.reject(run.failure))
-      return run.read({ name: 'outside()', perform: async () => scope.run(OUTSIDE, effect) })
+      return run.read({ name: 'outside()', perform: () => freely(effect) })
     },
   }
   const platform = Object(facts.context) as { callbackWaitsForEmptyEventLoop?: boolean }
@@ -59,6 +59,9 @@ export function toolsFor(run: Run, database: object, facts: Facts): Tools {
     },
   })
 }
+
+const freely = <T>(effect: () => T | Promise<T>): Promise<T> =>
+  new Promise((resolve) => scope.run(OUTSIDE, () => resolve(effect())))
 
 function refused(run: Run, advice: string): Error {
   const error = misuse(advice)

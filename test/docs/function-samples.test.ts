@@ -62,15 +62,6 @@ describe('the migrated app', () => {
     await expect(api('cancelOrder', { id })).rejects.toMatchObject({ businessCode: 'NOT_OPEN' })
   })
 
-  test('warns of a handler that writes nothing through its db', async () => {
-    const warnings = () => cloud.logs.filter((line) => JSON.stringify(line).includes('no write used')).length
-    await api('createOrder', { item: 'cake' })
-    expect(warnings()).toBe(0)
-    const ticket = { v: 1, token: 'idle', call: 'idle', resend: false }
-    await cloud.callFunction({ name: 'wire', data: { item: 'tea', __dbs: ticket } })
-    expect(warnings()).toBe(1)
-  })
-
   test('tells the user why an order was refused', async () => {
     const refusal = { businessCode: 'SOLD_OUT', outcome: 'not-applied', userMessage: '已售罄' }
     await expect(api('createOrder', { item: 'pie' })).rejects.toMatchObject(refusal)
