@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { build, type BuildOptions } from 'esbuild'
+import { version } from '../../package.json'
 import { buildKitEntry } from './kit'
 
 const forNode: BuildOptions = {
@@ -21,7 +22,10 @@ export const forFunctions: BuildOptions = {
 const footer = () => ({ js: `/*! Includes mingo.\n${readFileSync('node_modules/mingo/LICENSE', 'utf8')}*/` })
 
 export async function buildServer(): Promise<void> {
-  await build({ ...forFunctions, footer: footer(), entryPoints: ['server/index.ts'], outdir: 'dist/server' })
+  // The command knows its own copies, and their versions, by this line.
+  const banner = { js: `// wx-db-service ${version}: the server half. Replace it with \`npx wx-db-service server\`.` }
+  await build({ ...forFunctions, banner, footer: footer(), entryPoints: ['server/index.ts'], outdir: 'dist/server' })
+  await build({ ...forFunctions, entryPoints: ['cli/index.ts'], outdir: 'dist/cli' })
 }
 
 /** The engine loads only when a local cloud starts, and each function instance starts from the worker. */
