@@ -28,7 +28,7 @@ export function callerOf(cloud: Cloud, context: unknown): Caller {
 }
 
 /** Unlike `process.env`, these belong to this call alone. They include secrets, so they are never logged. */
-function ownVariables(context: unknown): Variables | undefined {
+export function ownVariables(context: unknown): Variables | undefined {
   const { environment, environ } = Object(context) as Variables
   const pairs = typeof environ === 'string' ? [...environ.matchAll(/([^;=]+)=([^;]*)/g)] : []
   const older = pairs.length ? Object.fromEntries(pairs.map(([, name, value]) => [name!, value])) : undefined

@@ -13,7 +13,7 @@ export type Answer =
 type Outcome = Extract<Verdict, { status: 'failed' }>['outcome']
 
 /** The platform refuses a reply above 1,048,576 bytes. The rest is room for the fields around the result. */
-const MAX_RESULT_BYTES = 1_000_000
+export const MAX_RESULT_BYTES = 1_000_000
 
 /** The result goes through JSON here, so the first answer is the one that replays. Throws if it cannot. */
 export function resultVerdict(result: unknown, outcomeIfTooLarge: Outcome): Verdict {

@@ -1,0 +1,134 @@
+/** What the server half assumes of the database. Each check returns what it saw, to be compared with `expected`. */
+import { MAX_OPERATIONS } from '../../../server/transaction/transaction'
+import { MAX_RESULT_BYTES } from '../../../server/verdict'
+import { COLLECTION, failureOf, type Scratch } from './scratch'
+
+export interface Check {
+  name: string
+  assumption: string
+  expected: unknown
+  /** About how many requests it makes one after another. */
+  trips: number
+  observe(scratch: Scratch): Promise<unknown>
+}
+
+export const DATABASE_CHECKS: Check[] = [
+  {
+    name: 'commit',
+    assumption: 'A transaction’s write is hidden until its commit, and is seen at once after it.',
+    expected: { before: 0, after: 1 },
+    trips: 6,
+    async observe(scratch) {
+      const id = await scratch.stored()
+      const { transaction, put } = await scratch.begin()
+      await put(id, 1)
+      const before = await scratch.n(id)
+      await transaction.commit()
+      return { before, after: await scratch.n(id) }
+    },
+  },
+  {
+    name: 'rollback',
+    assumption: 'A rollback undoes a transaction’s writes.',
+    expected: 0,
+    trips: 5,
+    async observe(scratch) {
+      const id = await scratch.stored()
+      const { transaction, put } = await scratch.begin()
+      await put(id, 1)
+      await transaction.rollback()
+      return scratch.n(id)
+    },
+  },
+  {
+    name: 'snapshots',
+    assumption: 'A transaction reads the database as it was at its first operation, even if that found nothing.',
+    expected: 0,
+    trips: 5,
+    async observe(scratch) {
+      const id = await scratch.stored()
+      const { doc } = await scratch.begin()
+      await failureOf(doc(scratch.newId()).get())
+      await scratch.rows.doc(id).update({ data: { n: 1 } })
+      return (await doc(id).get()).data.n as number
+    },
+  },
+  {
+    name: 'conflicts',
+    assumption: 'Writing a document that another transaction holds, or has created since the snapshot, is a conflict.',
+    expected: { held: 'conflict', createdSince: true },
+    trips: 8,
+    async observe(scratch) {
+      const id = scratch.newId()
+      const [first, second, third] = await Promise.all([scratch.begin(), scratch.begin(), scratch.begin()])
+      await failureOf(third.doc(id).get())
+      await first.put(id, 1)
+      const held = await failureOf(second.put(id, 2))
+      await first.transaction.commit()
+      const later = await failureOf(third.put(id, 3).then(() => third.transaction.commit()))
+      return { held, createdSince: ['conflict', 'duplicate'].includes(later) }
+    },
+  },
+  {
+    name: 'unique-ids',
+    assumption: 'A second document with one _id is refused as a duplicate, in a transaction too.',
+    expected: ['duplicate', 'duplicate'],
+    trips: 5,
+    async observe(scratch) {
+      const data = { _id: await scratch.stored(), n: 1 }
+      const plain = await failureOf(scratch.rows.add({ data }))
+      const { transaction } = await scratch.begin()
+      return [plain, await failureOf(transaction.collection(COLLECTION).add({ data }))]
+    },
+  },
+  {
+    name: 'update-counts',
+    assumption: 'Of several conditional updates one wins, and an update that changes nothing counts as none.',
+    expected: { winners: 1, unchanged: 0 },
+    trips: 3,
+    async observe(scratch) {
+      const _id = await scratch.stored()
+      const data = { n: 1 }
+      const racers = await Promise.all([1, 2, 3].map(() => scratch.rows.where({ _id, n: 0 }).update({ data })))
+      const { stats } = await scratch.rows.doc(_id).update({ data })
+      return { winners: racers.filter(({ stats }) => stats.updated).length, unchanged: stats.updated }
+    },
+  },
+  {
+    name: 'missing',
+    assumption: 'A missing document and a missing collection can be told from an outage, in a transaction too.',
+    expected: ['no-document', 'no-collection'],
+    trips: 4,
+    async observe(scratch) {
+      const { transaction, doc } = await scratch.begin()
+      const absent = transaction.collection(`${COLLECTION}_absent`).doc('id')
+      return [await failureOf(doc(scratch.newId()).get()), await failureOf(absent.get())]
+    },
+  },
+  {
+    name: 'document-size',
+    assumption: 'A document holds the largest result that a receipt may.',
+    expected: MAX_RESULT_BYTES,
+    trips: 10,
+    async observe(scratch) {
+      const id = scratch.newId()
+      const { transaction, doc } = await scratch.begin()
+      await doc(id).set({ data: { text: 'x'.repeat(MAX_RESULT_BYTES) } })
+      await transaction.commit()
+      return (await scratch.rows.doc(id).get()).data.text?.length
+    },
+  },
+  {
+    name: 'operations',
+    assumption: `A transaction holds ${MAX_OPERATIONS} operations.`,
+    expected: MAX_OPERATIONS,
+    trips: MAX_OPERATIONS + 3,
+    async observe(scratch) {
+      const id = scratch.newId()
+      const { transaction, put } = await scratch.begin()
+      for (let n = 1; n <= MAX_OPERATIONS; n++) await put(id, n)
+      await transaction.commit()
+      return scratch.n(id)
+    },
+  },
+]

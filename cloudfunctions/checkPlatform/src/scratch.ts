@@ -1,0 +1,54 @@
+/** The documents and transactions of one run of the checks, all of which it cleans up. */
+import { randomBytes } from 'crypto'
+import { abandon } from '../../../server/contend'
+import { kindOf } from '../../../server/db-failure'
+import { openDatabase, type SdkTransaction } from '../../../server/sdk'
+import { cloud } from '../../database'
+
+export const COLLECTION = 'db_service_check'
+
+export class Scratch {
+  readonly db = openDatabase(cloud)
+  readonly rows = this.db.collection<{ n: number; text?: string }>(COLLECTION)
+  readonly #run = randomBytes(8).toString('hex')
+  readonly #transactions: SdkTransaction[] = []
+  #ids = 0
+
+  async prepare(): Promise<void> {
+    await this.rows.count().catch(() => this.db.createCollection(COLLECTION))
+  }
+
+  newId(): string {
+    return `${this.#run}-${++this.#ids}`
+  }
+
+  /** Stores a document whose `n` is 0, and returns its id. */
+  async stored(): Promise<string> {
+    return (await this.rows.add({ data: { _id: this.newId(), n: 0 } }))._id
+  }
+
+  /** The committed `n` of a document, if there is one. */
+  async n(_id: string): Promise<number | undefined> {
+    return (await this.rows.where({ _id }).get()).data[0]?.n
+  }
+
+  async begin() {
+    const transaction = await this.db.startTransaction()
+    this.#transactions.push(transaction)
+    const doc = (id: string) => transaction.collection(COLLECTION).doc(id)
+    const put = (id: string, n: number) => doc(id).set({ data: { n } })
+    return { transaction, doc, put }
+  }
+
+  async endTransactions(): Promise<void> {
+    await Promise.all(this.#transactions.splice(0).map(abandon))
+  }
+
+  async cleanUp(): Promise<void> {
+    const { command } = this.db
+    await this.rows.where({ _id: command.gt(`${this.#run}-`).and(command.lt(`${this.#run}.`)) }).remove()
+  }
+}
+
+/** How the server half would read the failure of a request, or `'no failure'`. */
+export const failureOf = (request: Promise<unknown>): Promise<string> => request.then(() => 'no failure', kindOf)
