@@ -19,7 +19,7 @@ const COLLECTION_NOT_EXIST = -502005
 /** System error (also every socket error and unmapped code), timeout, and the rate limits. */
 const PLATFORM_FAILURES = [-501001, -501002, -501003, -501004, -501024]
 /** Any other wire code is taken to pass, so that a handler never mistakes an outage for a fact about its data. */
-const LASTING_CODES = /INVAL+I+D|DENIED|NOT_EXIST|NOT_FOUND|REQUEST_FAILED|EXCEED_LIMIT|TOO_LARGE|^413$/
+const LASTING_CODES = /INVAL+I+D|DENIED|EXIST|NOT_FOUND|REQUEST_FAILED|EXCEED_LIMIT|TOO_LARGE|^413$/
 
 /** `error` is one of the SDK's, which has an `errCode`, or a reply from the wire, which has a `code`. */
 export function kindOf(error: unknown): FailureKind {
@@ -35,7 +35,7 @@ export function kindOf(error: unknown): FailureKind {
   if (code === 'DOCUMENT_NOT_FOUND' || /Document not found/i.test(text)) return 'no-document'
   if (/LimitExceeded.*transaction|Transaction ?TooLarge/i.test(text)) return 'limit'
   if (/TransactionNotExist|FailedOperation\.Timeout|InternalError/.test(text)) return 'lost'
-  if (/\[InvalidParameter/.test(text)) return 'refused'
+  if (/\[InvalidParameter|ResourceExist/.test(text)) return 'refused'
   return (errCode ? PLATFORM_FAILURES.includes(errCode) : !LASTING_CODES.test(String(code))) ? 'lost' : 'refused'
 }
 

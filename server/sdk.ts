@@ -16,6 +16,7 @@ export interface SdkTransaction {
 }
 
 export interface Requester {
+  config: { envName?: unknown }
   send(action: string, params: Params, options?: object): Promise<WireReply>
 }
 
@@ -61,6 +62,12 @@ export function openDatabase(cloud: Cloud): Database {
   return homes.get(cloud)!.database() as Database
 }
 
+/** `DYNAMIC_CURRENT_ENV` is a symbol, and stands for the function's own environment as no name at all does. */
+export function environmentOf({ config: { envName } }: Requester): string {
+  return typeof envName === 'string' && envName ? envName : (process.env.TCB_ENV ?? process.env.SCF_NAMESPACE ?? '')
+}
+
 export function senderOf({ _db }: Database): Send {
-  return (action, params) => new _db.constructor.reqClass(_db.config).send(action, params)
+  const requester = new _db.constructor.reqClass(_db.config)
+  return Object.assign(requester.send.bind(requester), { environment: environmentOf(requester) })
 }

@@ -1,7 +1,7 @@
 /** Every database request of the SDK passes through one method, whichever handle made it and whenever that was made. */
 import { misuse } from '../misuse'
-import type { Database, Requester } from '../sdk'
-import { COUNT, GET, INSERT, type Request, type Send } from '../transaction/requests'
+import { environmentOf, type Database, type Requester } from '../sdk'
+import { COUNT, GET, INSERT, type Params, type Request } from '../transaction/requests'
 import { Activity } from './activity'
 import { scope, unsupervised, type Supervisor } from './scope'
 import { sendStray } from './strays'
@@ -12,8 +12,8 @@ export function hookDatabase(requester: Requester): void {
   requester.send = function (action, params, options) {
     const store = scope.getStore()
     if (typeof store === 'string') return original.call(this, action, params, options)
-    const send: Send = (action, params) => unsupervised(() => original.call(this, action, params, options))
-    const request = { action, params, send }
+    const send = (action: string, params: Params) => unsupervised(() => original.call(this, action, params, options))
+    const request = { action, params, send: Object.assign(send, { environment: environmentOf(this) }) }
     return store?.live ? store.request(request) : sendStray(request, store)
   }
 }

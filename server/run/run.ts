@@ -7,7 +7,7 @@ import { isNested, NestedTransactions } from '../transaction/nested'
 import { ABORT, COMMIT, CREATE_COLLECTION, isRead, isWrite, START } from '../transaction/requests'
 import type { Request, Result, WireReply } from '../transaction/requests'
 import type { Session } from '../transaction/session'
-import { Rejected } from '../transaction/transaction'
+import { ask, Rejected } from '../transaction/transaction'
 import { Deferred } from '../values'
 import { WindDown } from './wind-down'
 
@@ -147,11 +147,11 @@ export class Run implements Supervisor {
   }
 
   /** Apps catch a failed read and a duplicate as a matter of course. Any other failed write fails the whole run. */
-  #rejected(request: Request, error: Rejected): WireReply {
+  #rejected(request: Request, error: Rejected): Promise<WireReply> {
     const kind = kindOf(error)
     if (isWrite(request) && kind === 'no-collection') this.#homeless.set(request.params.collectionName, error)
     else if (isWrite(request) && kind === 'refused') this.fail(error)
-    return error.reply
+    return error.original
   }
 
   async #dispatch(request: Request): Promise<WireReply> {
@@ -174,13 +174,10 @@ export class Run implements Supervisor {
     const memoKey = `${action} ${name}`
     this.#homeless.delete(name)
     if (this.#remembered.delete(memoKey)) return {}
-    const reply = await send(action, params).catch((error: unknown) => {
-      throw new DbFailure('run the handler', error, 'lost')
-    })
-    if (reply.code) return reply
-    this.#memory.replies.set(memoKey, reply)
+    await ask(send, action, params)
+    this.#memory.replies.set(memoKey, {})
     this.session.outdate()
-    return reply
+    return {}
   }
 
   /** A request from work that outlasted the wait for it. It goes once, after the commit, or not at all. */

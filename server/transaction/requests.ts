@@ -46,7 +46,10 @@ export interface WireReply {
 }
 
 /** Sends for real, to the environment of the handle that it came from. */
-export type Send = (action: string, params: Params) => Promise<WireReply>
+export interface Send {
+  (action: string, params: Params): Promise<WireReply>
+  environment: string
+}
 
 export interface Request {
   action: string

@@ -9,11 +9,15 @@ import { byId, GET, type Params, type Result, type Send, type WireReply } from '
 /** The platform's limit, by report. */
 export const MAX_OPERATIONS = 100
 
-/** The database's lasting "no" to a request, which the handler is given just as it came. */
+/** The database's lasting "no" to a request. */
 export class Rejected extends Error {
   readonly code?: string
 
-  constructor(readonly reply: WireReply) {
+  /** `original` settles as the request did: one SDK throws a refusal, and another returns it. */
+  constructor(
+    reply: WireReply,
+    readonly original = Promise.resolve(reply),
+  ) {
     super(reply.message)
     this.code = reply.code
   }
@@ -27,7 +31,8 @@ export const tooManyOperations = (): Error =>
 
 /** Throws `Rejected`, or a `DbFailure` if another try could succeed. */
 export async function ask(send: Send, action: string, params: Params): Promise<Result> {
-  const reply = await send(action, params).catch((error: unknown): WireReply => {
+  const original = send(action, params)
+  const reply = await original.catch((error: unknown): WireReply => {
     const { code = 'SYS_ERR' } = Object(error) as WireReply
     return { code: String(code), message: messageOf(error) }
   })
@@ -36,7 +41,7 @@ export async function ask(send: Send, action: string, params: Params): Promise<R
   if (kind === 'no-document' && action === GET) return { list: [] }
   if (kind === 'no-document') return { updated: 0, deleted: 0 }
   if (kind === 'limit') throw tooManyOperations()
-  throw isTransient(reply) ? new DbFailure('run the handler', reply) : new Rejected(reply)
+  throw isTransient(reply) ? new DbFailure('run the handler', reply) : new Rejected(reply, original)
 }
 
 export class Transaction {
@@ -47,6 +52,8 @@ export class Transaction {
   conflicted = false
   #pinned = false
   #operations: number
+  /** The names by which its environment has been reached. */
+  readonly #environments: Set<string>
 
   private constructor(
     readonly sdk: SdkTransaction,
@@ -54,6 +61,7 @@ export class Transaction {
     reserved: number,
   ) {
     this.#operations = reserved
+    this.#environments = new Set([sendOwn.environment])
   }
 
   /** `reserved` is the number of operations to leave for the receipt. */
@@ -75,12 +83,17 @@ export class Transaction {
     this.#pinned = true
     try {
       const result = await ask(send, action, { ...params, transactionId: this.sdk._transaction._id })
+      this.#environments.add(send.environment)
       this.wrote ||= action !== GET
       return result
     } catch (error) {
       this.broken = true
       this.conflicted = failedWith(error, 'conflict')
-      throw error
+      if (this.#environments.has(send.environment) || !messageOf(error).includes('TransactionNotExist')) throw error
+      throw new Unprotectable(
+        `the handler uses the environment ${send.environment}, but its transaction is in ${this.sendOwn.environment}. ` +
+          'Call cloud.init({ env }) when the function loads, and reach any other environment in outside().',
+      )
     }
   }
 

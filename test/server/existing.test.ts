@@ -95,6 +95,7 @@ describe('check, then insert', () => {
 describe('a handler that', () => {
   test.each([
     ['catches a duplicate id', 'duplicateId'],
+    ['creates a collection that exists', 'ensuresCollection'],
     ['catches a read of a missing collection', 'readsMissingCollection'],
   ])('%s goes on as it does unwrapped', async (_, action) => {
     const [bare, tag] = [await stocked(5), await stocked(5)]

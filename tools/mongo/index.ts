@@ -1,11 +1,15 @@
-/** Usage: npm run test:mongo -- [Jest arguments]. Runs the store suite, or the tests named, on real MongoDB. */
+/** Usage: npm run test:mongo -- [Jest arguments]. Runs the suites below, or the tests named, on real MongoDB. */
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { buildTesting } from '../build/node'
+import { buildFunctions, buildServer, buildTesting } from '../build/node'
 import { installMongod } from './install'
 import { withReplicaSet } from './replica-set'
 
-const STORE_SUITE = 'test/cloud/store/'
+/** The embedded store is held to MongoDB, and so is all that rests on a transaction's locks and snapshot. */
+const SUITES = [
+  'test/cloud/store/',
+  ...['existing', 'queries', 'settling', 'self-check'].map((name) => `test/server/${name}`),
+]
 
 async function runTests(url: string): Promise<number> {
   const named = process.argv.slice(2)
@@ -13,7 +17,7 @@ async function runTests(url: string): Promise<number> {
     'node_modules/jest/bin/jest.js',
     '--selectProjects=main',
     '--runInBand',
-    ...(named.length ? named : [STORE_SUITE]),
+    ...(named.length ? named : SUITES),
   ]
   const jest = spawn(process.execPath, args, { stdio: 'inherit', env: { ...process.env, MONGODB_URL: url } })
   // An interrupt ends the tests but not this process, which still has a server to remove.
@@ -23,7 +27,7 @@ async function runTests(url: string): Promise<number> {
 }
 
 async function main(): Promise<void> {
-  await buildTesting()
+  await Promise.all([buildServer(), buildTesting(), buildFunctions()])
   const url = process.env.MONGODB_URL
   process.exitCode = await (url ? runTests(url) : withReplicaSet(installMongod(), runTests))
 }

@@ -108,6 +108,13 @@ module.exports = {
     await add().catch(() => db.createCollection(`log-${tag}`).then(add))
   },
 
+  async ensuresCollection({ tag }) {
+    await sell(tag)
+    const { errCode, code, message } = await db.createCollection('orders').catch((error) => error)
+    await order(tag)
+    return `${errCode} ${code} ${message}`
+  },
+
   async readsMissingCollection({ tag }) {
     await sell(tag)
     const settings = await db

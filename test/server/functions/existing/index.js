@@ -8,7 +8,7 @@ const refuse = () => Promise.reject(new BusinessError('NO', '不行'))
 
 /** A queue that is older than any call, so its jobs run in no handler's context. */
 const jobs = []
-setInterval(() => jobs.shift()?.(), 5).unref()
+setInterval(() => jobs.length && jobs.shift()(), 5).unref()
 const queued = (job) => new Promise((resolve) => jobs.push(() => resolve(job())))
 
 const route = exactlyOnce(cloud, ({ tag, refuses }) => addOrder(tag).then(refuses ? refuse : undefined))
