@@ -64,6 +64,7 @@ export interface Script {
 export interface Project {
   config: AppConfig
   appScript: string | undefined
+  hasUnit(path: string): boolean
   unit(path: string): Unit
   /** A .js, .ts or .wxs file. */
   script(path: string): Script

@@ -1,4 +1,6 @@
 import { mountsOf } from '../phone/mounts'
+// Now, before a test can fake the timers.
+import './real-time'
 import type { AppOptions, MountedApp, MountedPage, MountOptions } from './types'
 
 export type { AppOptions, MountedApp, MountedPage, MountOptions } from './types'

@@ -1,11 +1,10 @@
 import { realpathSync } from 'node:fs'
 import type { openProject } from '../loader/project'
+import { CLIENT_FILE } from '../phone/client-timers'
 
 /** Jest gives each module this object. */
 declare const jest:
   { doMock(file: string, make: () => unknown): void; requireActual(file: string): unknown } | undefined
-
-const CLIENT = 'wx-db-service'
 
 /** The launches' own copies of the client that a test's `require` now gives, by file. */
 const lent = new Map<string, unknown>()
@@ -44,10 +43,6 @@ export function createSharing(project: ReturnType<typeof openProject>) {
     return own
   }
 
-  function isClient(path: string): boolean {
-    return path.endsWith(`${CLIENT}/index.js`) || path.endsWith('dist/miniprogram/index.js')
-  }
-
   return {
     replace(modules: Record<string, unknown> = {}): void {
       for (const [request, exports] of Object.entries(modules))
@@ -56,7 +51,7 @@ export function createSharing(project: ReturnType<typeof openProject>) {
 
     intercept(this: void, path: string, load: () => unknown): unknown {
       if (replaced.has(path)) return replaced.get(path)
-      return isClient(path) ? shareClient(realpathSync(project.locate(path)!), load) : load()
+      return CLIENT_FILE.test(path) ? shareClient(realpathSync(project.locate(path)!), load) : load()
     },
 
     endLaunch(): void {

@@ -1,8 +1,6 @@
-// Jest's fake timers leave these alone.
-import { setImmediate } from 'node:timers'
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { mountsOf } from '../phone/mounts'
 import type { Phone } from '../phone/phone'
+import { nextTurn, setImmediate, sleep } from './real-time'
 
 const POLL_EVERY = 10
 /** A step waits for this many frames at most, since an animation may ask for them without end. */

@@ -11,6 +11,8 @@ export function inCallersStyle<Result extends { errMsg: string }>(
   callbacks: Callbacks<Result>,
   outcome: Promise<Result>,
 ): Promise<Result> | undefined {
+  // A phone only logs a failure that nobody awaits, as of `wx.hideLoading()` with nothing showing.
+  outcome.catch(() => {})
   if (!callbacks.success && !callbacks.fail && !callbacks.complete) return outcome
   outcome.then(
     (result) => {
@@ -42,8 +44,6 @@ export function asyncApi<Options extends object, Result extends object | void>(
         deliver(() => reject({ errMsg: `${name}:fail ${(error as Error).message}` }))
       }
     })
-    // A phone only logs a failure that nobody awaits, as of `wx.hideLoading()` with nothing showing.
-    outcome.catch(() => {})
     return inCallersStyle(options, outcome)
   }
 }

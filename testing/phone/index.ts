@@ -1,3 +1,4 @@
+import { createClientTimers } from './client-timers'
 import { createCloudApi } from './cloud-api'
 import { createTrips } from './direct'
 import { createEvents } from './events'
@@ -31,6 +32,7 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
   const scripted: FaultDetails[] = []
   const openData = new Map<string, unknown>()
   const log: RealtimeEntry[] = []
+  const clientTimers = createClientTimers()
 
   // The SDK's own resends take nothing from the script, so its faults stay with the sends that they were written for.
   const faultFor = (send: Send) => (send.resends ? undefined : scripted.shift()) ?? detailsOf(phone.faults?.(send))
@@ -81,6 +83,7 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
 
     install() {
       Object.assign(globalThis, { wx })
+      clientTimers.watch()
       return phone
     },
 
@@ -106,6 +109,7 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
     },
 
     relaunch() {
+      if (apps.length) clientTimers.clear()
       app.kill()
       link.forgetRequests()
       timers.running.clear()
@@ -119,6 +123,8 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
     close() {
       apps.forEach((mounted) => mounted.close())
       app.emptyNetwork()
+      clientTimers.clear()
+      clientTimers.unwatch()
       phone.relaunch()
     },
 

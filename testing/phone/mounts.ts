@@ -1,6 +1,8 @@
 import type { Phone } from './phone'
 import type { AppProcess } from './process'
 
+export const LAUNCH_API = ['createSelectorQuery', 'getLaunchOptionsSync', 'getEnterOptionsSync'] as const
+
 export type Navigation = 'navigateTo' | 'redirectTo' | 'switchTab' | 'reLaunch' | 'navigateBack'
 
 export interface NavigationOptions {
@@ -13,6 +15,8 @@ export interface NavigationOptions {
 export interface RunningApp {
   /** Returns what the caller is told, or throws the reason for refusing. */
   navigate(this: void, kind: Navigation, options: NavigationOptions): object | undefined
+  /** The `wx` functions that only a launch can answer. */
+  api: Record<(typeof LAUNCH_API)[number], () => unknown>
   hide(): void
   show(): void
   /** Detaches its pages, before a test ends. */

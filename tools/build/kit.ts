@@ -25,6 +25,8 @@ export async function buildKitEntry(options: BuildOptions): Promise<void> {
     packages: 'bundle',
     external: Object.keys(peerDependencies),
     metafile: true,
+    // The package says that it has no side effects, which is meant for the client.
+    ignoreAnnotations: true,
   })
   cpSync(`node_modules/glass-easel-template-compiler/${WASM}`, join(OUT, WASM))
   cpSync(`${WEUI}/miniprogram_dist`, join(OUT, 'weui'), { recursive: true, filter: (file) => !file.endsWith('.wxss') })

@@ -11,7 +11,7 @@ interface Manifest {
 }
 
 interface ProjectConfig {
-  setting?: { packNpmRelationList?: { packageJsonPath: string }[] }
+  setting?: { packNpmRelationList?: { packageJsonPath: string }[]; useCompilerPlugins?: string[] | false }
 }
 
 export type Files = ReturnType<typeof openFiles>
@@ -32,17 +32,22 @@ export function readJson<Json>(file: string | undefined): Partial<Json> {
   }
 }
 
-/** The folders whose node_modules project.config.json tells 构建 npm to use. */
-function packageHomes(root: string): string[] {
-  return [root, dirname(root)].flatMap((folder) => {
-    const { setting } = readJson<ProjectConfig>(join(folder, 'project.config.json'))
-    return (setting?.packNpmRelationList ?? []).map(({ packageJsonPath }) => dirname(join(folder, packageJsonPath)))
-  })
+/** What project.config.json says, be it in the root or beside it. */
+function readSettings(root: string) {
+  const folder = [root, dirname(root)].find((home) => isFile(join(home, 'project.config.json'))) ?? root
+  const { setting = {} } = readJson<ProjectConfig>(join(folder, 'project.config.json'))
+  const relations = setting.packNpmRelationList ?? []
+  return {
+    /** The folders whose node_modules 构建 npm uses. */
+    homes: relations.map(({ packageJsonPath }) => dirname(join(folder, packageJsonPath))),
+    /** A script's, the preferred one first. */
+    extensions: (setting.useCompilerPlugins || []).includes('typescript') ? ['.ts', '.js'] : ['.js', '.ts'],
+  }
 }
 
 /** An app's files, as they would be after 构建 npm: a package that was never built is read from node_modules. */
 export function openFiles(root: string) {
-  const homes = packageHomes(root)
+  const { homes, extensions } = readSettings(root)
   /** Packages that WeChat itself brings, by name. */
   const builtIn = new Map<string, string>()
 
@@ -54,10 +59,11 @@ export function openFiles(root: string) {
     return (isOutside ? OUTSIDE + file : inside).split(sep).join('/').replace('//', '/')
   }
 
-  function findPackage(name: string, from: string): { folder: string; manifest: Manifest } | undefined {
-    const around = [from, ...ancestors(from)]
+  /** A subpackage may have packages of its own. All others belong to the root, so that each has one path. */
+  function findPackage(name: string, owner: string): { folder: string; manifest: Manifest } | undefined {
+    const around = owner ? [onDisk(owner)] : [root, ...homes, ...ancestors(root)]
     const folder =
-      [...around, ...homes].map((home) => join(home, 'node_modules', name)).find(existsSync) ??
+      around.map((home) => join(home, 'node_modules', name)).find(existsSync) ??
       around.find((home) => readJson<Manifest>(join(home, 'package.json')).name === name)
     return folder ? { folder: realpathSync(folder), manifest: readJson(join(folder, 'package.json')) } : undefined
   }
@@ -67,7 +73,7 @@ export function openFiles(root: string) {
     const [, owner, name, inside = ''] = IN_PACKAGE.exec(path) ?? []
     if (!name) return undefined
     if (builtIn.has(name)) return { file: join(builtIn.get(name)!, inside), plain: false }
-    const found = findPackage(name, onDisk(owner!))
+    const found = findPackage(name, owner!)
     if (!found) return undefined
     const copied = join(found.folder, found.manifest.miniprogram ?? 'miniprogram_dist')
     if (existsSync(copied)) return { file: join(copied, inside), plain: false }
@@ -83,6 +89,7 @@ export function openFiles(root: string) {
 
   return {
     builtIn,
+    extensions,
     locate,
     isOwn: (path: string) => isFile(onDisk(path)),
     read: (path: string) => readText(locate(path)!),

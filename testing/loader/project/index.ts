@@ -32,11 +32,11 @@ export function openProject(root: string): Project & { locate(path: string): str
   if (config.useExtendedLib?.weui) files.builtIn.set('weui-miniprogram', join(__dirname, 'weui'))
   const resolver = createResolver(files, config)
   const inlineScripts = new Map<string, string>()
-  const scriptOf = (path: string) => [`${path}.js`, `${path}.ts`].find(files.locate)
+  const hasUnit = (path: string) => !!files.locate(`${path}.wxml`)
+  const scriptOf = (path: string) => files.extensions.map((extension) => path + extension).find(files.locate)
 
   function unit(path: string): Unit {
-    if (!files.locate(`${path}.wxml`))
-      throw new Error(`There is no ${join(root, path)}.wxml. Give the path without an extension.`)
+    if (!hasUnit(path)) throw new Error(`There is no ${join(root, path)}.wxml. Give the path without an extension.`)
     const own = readJson<UnitConfig>(files.locate(`${path}.json`))
     const { templates, wxs } = compileTemplates(files, path, inlineScripts)
     const uses: string[] = []
@@ -61,6 +61,7 @@ export function openProject(root: string): Project & { locate(path: string): str
     config,
     appScript: scriptOf('app'),
     locate: files.locate,
+    hasUnit,
     unit: once(unit),
     script: once((path) => {
       const file = files.locate(path) ?? join(root, path)

@@ -2,8 +2,6 @@ import { posix } from 'node:path'
 import type { AppConfig } from '../types'
 import type { Files } from './files'
 
-const SCRIPT_ENDINGS = ['', '.js', '.ts', '/index.js', '/index.ts', '.json']
-
 function foldersAbove(path: string): string[] {
   const folder = posix.dirname(path)
   return folder === '.' ? [''] : [folder, ...foldersAbove(folder)]
@@ -11,6 +9,7 @@ function foldersAbove(path: string): string[] {
 
 /** WeChat's rules for what a `require` or a `usingComponents` entry means. */
 export function createResolver(files: Files, { resolveAlias = {} }: AppConfig) {
+  const endings = ['', ...files.extensions, ...files.extensions.map((extension) => `/index${extension}`), '.json']
   const aliases = Object.entries(resolveAlias)
     .map((pair) => pair.map((pattern) => pattern.replace(/\*$/, '')) as [string, string])
     .sort(([one], [other]) => other.length - one.length)
@@ -30,7 +29,7 @@ export function createResolver(files: Files, { resolveAlias = {} }: AppConfig) {
   function scriptAt(place: string): string | undefined {
     const base = files.inPlainPackage(place)
     const paths = [place, ...(base ? [base] : [])].flatMap((path) => [
-      ...SCRIPT_ENDINGS.map((ending) => posix.normalize(path + ending)),
+      ...endings.map((ending) => posix.normalize(path + ending)),
       path.replace(/\.js$/, '.ts'),
     ])
     // What 构建 npm left in the app comes before what it would make of node_modules now.
@@ -44,8 +43,6 @@ export function createResolver(files: Files, { resolveAlias = {} }: AppConfig) {
   }
 
   return {
-    scriptAt,
-
     script(request: string, from: string): string {
       for (const place of places(request, from)) {
         const path = scriptAt(place)

@@ -17,11 +17,17 @@ function toCommonJs(source: string, file: string): string {
   return code === STRICT + source ? source : code
 }
 
-/**
- * In WXS, `constructor` is a type's name, such as 'Array'.
- * Its `require` is the loader's, so nothing else needs rewriting.
- */
-const fromWxs = (source: string) => source.replace(/\.constructor\b/g, '.constructor?.name')
+/** WXS has no regular expression literals, so strings and comments are all that can hide a word. */
+const WXS_WORDS =
+  /("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/\/.*|\/\*[^]*?\*\/|[{,]\s*\w+\s*:)|(\.?)\b(constructor|const|let|class|enum|export|extends|import|super)\b/g
+
+/** In WXS `constructor` is a type's name, such as 'Array', a `const` is a `var`, and `class` is an ordinary name. */
+const fromWxs = (source: string) =>
+  source.replace(WXS_WORDS, (match, skipped: string | undefined, dot: string, word: string) => {
+    if (word === 'constructor') return dot ? '.constructor?.name' : match
+    if (skipped || dot) return match
+    return word === 'const' || word === 'let' ? 'var' : `${word}_`
+  })
 
 /** Turns a .js, .ts, .json or .wxs file into CommonJS. Each line keeps its number. */
 export function compileScript(source: string, file: string): string {

@@ -2,7 +2,7 @@ import { TmplGroup } from 'glass-easel-template-compiler'
 import type { Files } from './files'
 
 interface Diagnostic {
-  isError: boolean
+  level: string
   message: string
   startLine: number
   startColumn: number
@@ -11,7 +11,8 @@ interface Diagnostic {
 /** Hands WXS to the runtime: `wxs` is what it gives the compiled expression. */
 const RUNTIME = 'P=wxs.callable;Q.A=wxs.onChange;Q.C=wxs.onEvent;'
 
-const isFault = ({ isError, message }: Diagnostic) => isError || message === 'missing end tag'
+/** The compiler also calls some things errors that WeChat lets pass, such as content in a `<slot>`. */
+const isFault = ({ level, message }: Diagnostic) => level === 'Fatal' || message === 'missing end tag'
 
 /**
  * Compiles a unit's .wxml, with all that it imports and includes, into a JavaScript expression.

@@ -1,4 +1,5 @@
 import type { Fields } from './host'
+import { joinPath } from './urls'
 
 /** The properties that WeChat's built-in behaviors add. The others only mark a component. */
 const BUILT_IN: Record<string, Fields> = { 'wx://form-field': { properties: { name: String, value: null } } }
@@ -17,15 +18,29 @@ export function pageAsComponent({ data, behaviors, options, observers, ...rest }
     for (const [name, value] of Object.entries(rest))
       this[name] = typeof value === 'function' ? (this[name] as () => void).bind(this) : copyPlain(value)
   }
-  return { data, behaviors, options, observers, methods, lifetimes: { created } }
+  // A behavior's `definitionFilter` may read fields of its own, such as `computed`.
+  const extras = Object.entries(rest).filter(([name]) => !(name in methods) && name !== 'properties')
+  return { ...Object.fromEntries(extras), data, behaviors, options, observers, methods, lifetimes: { created } }
 }
 
-/** Returns a function that puts a real behavior in the place of each `wx://` name in a definition. */
-export function builtInBehaviors(define: (definition: Fields) => unknown): (definition: Fields) => Fields {
-  const made = new Map<string, unknown>()
-  const named = (name: string) => made.get(name) ?? made.set(name, define(BUILT_IN[name] ?? {})).get(name)
+type Relations = Record<string, { target?: string | { _$: unknown } }>
+
+const relationsOf = (definition: Fields) => Object.entries((definition.relations ?? {}) as Relations)
+
+/** The components that a unit's `relations` name, by path. */
+export const relativesOf = (definition: Fields, path: string) =>
+  relationsOf(definition).flatMap(([reference, { target }]) => (target ? [] : [joinPath(reference, path)]))
+
+/** Returns a function that turns a definition's behaviors, `wx://` names among them, into what glass-easel takes. */
+export function behaviorLinker(define: (definition: Fields) => object): (definition: Fields) => Fields {
+  const builtIn = new Map<string, object>()
+  const named = (name: string) => builtIn.get(name) ?? builtIn.set(name, define(BUILT_IN[name] ?? {})).get(name)!
+  const link = (behavior: unknown) => (typeof behavior === 'string' ? named(behavior) : behavior) as { _$: unknown }
   return (definition) => ({
     ...definition,
-    behaviors: ((definition.behaviors ?? []) as unknown[]).map((one) => (typeof one === 'string' ? named(one) : one)),
+    behaviors: ((definition.behaviors ?? []) as unknown[]).map(link),
+    relations: Object.fromEntries(
+      relationsOf(definition).map(([name, relation]) => [name, { ...relation, target: link(relation.target)?._$ }]),
+    ),
   })
 }

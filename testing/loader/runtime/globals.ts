@@ -8,10 +8,21 @@ import type { Fields, Thread } from './host'
 const ABSENT = `window document self location navigator localStorage alert fetch XMLHttpRequest WebSocket
   requestAnimationFrame process Buffer setImmediate define`.split(/\s+/)
 
+/** A promise's callback can still run after its launch has ended. What it asks of `wx` then has no effect or answer. */
+function deadApi(name: string | symbol, api: unknown): unknown {
+  const never = () => new Promise(() => {})
+  if (name === 'cloud') return { ...(api as object), callFunction: never }
+  return typeof api === 'function' && !/^(get|create|can)/.test(String(name)) ? never : api
+}
+
 /** The phone's `wx` as it is at each use, so a test can replace a function. What the app assigns ends with the launch. */
-function launchWx(phoneWx: object, own: Fields): Fields {
+function launchWx(phoneWx: object, thread: Thread): Fields {
+  const own: Fields = { nextTick: thread.later }
   return new Proxy(own, {
-    get: (_, name) => Reflect.get(name in own ? own : phoneWx, name) as unknown,
+    get(_, name) {
+      const api: unknown = Reflect.get(name in own ? own : phoneWx, name)
+      return thread.hasEnded() && !(name in own) ? deadApi(name, api) : api
+    },
     has: (_, name) => name in own || name in phoneWx,
     ownKeys: () => [...new Set([...Reflect.ownKeys(phoneWx), ...Reflect.ownKeys(own)])],
     getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(name in own ? own : phoneWx, name),
@@ -26,7 +37,7 @@ function dateOn(now: () => number): DateConstructor {
 }
 
 /** The globals of one launch, apart from those that define and find its app, pages and components. */
-export function createGlobals(phone: Phone, config: AppConfig, thread: Thread, ownApi: Fields): Fields {
+export function createGlobals(phone: Phone, config: AppConfig, thread: Thread): Fields {
   const { timers } = phone
   const timer =
     (start: typeof timers.setTimeout) =>
@@ -42,7 +53,7 @@ export function createGlobals(phone: Phone, config: AppConfig, thread: Thread, o
     ...(mountsOf(phone.wx).hasOwnClock && { Date: dateOn(phone.now) }),
     setTimeout: timer(timers.setTimeout),
     setInterval: timer(timers.setInterval),
-    wx: launchWx(phone.wx, ownApi),
+    wx: launchWx(phone.wx, thread),
     global: Object.create(globalThis) as unknown,
     requirePlugin: Object.assign(requirePlugin, { async: (name: string) => Promise.resolve(requirePlugin(name)) }),
     __wxConfig: { ...config, envVersion: 'develop', platform: 'devtools' },

@@ -25,6 +25,7 @@ export interface Host {
 
 /** One launch's thread, as the parts of the runtime see it. Nothing runs on it once the launch has ended. */
 export interface Thread {
+  hasEnded(this: void): boolean
   /** Runs the app's code, and reports what it throws. */
   run<Result>(this: void, work: () => Result): Result | undefined
   /** The same, in the next frame. */

@@ -32,6 +32,7 @@ addGlobalWarningListener(() => false)
 export function launch(project: Project, host: Host) {
   const { phone } = host
   let ended = false
+  let closing = false
   let app: Fields | undefined
   let started = false
   let hiddenPages: OpenPage[] | undefined
@@ -40,6 +41,8 @@ export function launch(project: Project, host: Host) {
 
   function report(error: unknown): void {
     if (ended) return
+    // No phone takes an app apart as it closes, so this is no fault that a user would meet.
+    if (closing) return console.error(error)
     host.onError(error)
     try {
       callHandler(app, 'onError', (error as Error | undefined)?.stack ?? String(error))
@@ -49,6 +52,7 @@ export function launch(project: Project, host: Host) {
   }
 
   const thread: Thread = {
+    hasEnded: () => ended,
     run(work) {
       try {
         return ended ? undefined : work()
@@ -60,12 +64,7 @@ export function launch(project: Project, host: Host) {
   }
 
   addStandIns(phone.wx)
-  const scope = createGlobals(phone, project.config, thread, {
-    createSelectorQuery: () => createSelectorQuery(thread, router.top()?.component),
-    getLaunchOptionsSync: () => options,
-    getEnterOptionsSync: () => options,
-    nextTick: (work: () => void) => thread.later(work),
-  })
+  const scope = createGlobals(phone, project.config, thread)
   const modules = createModules(project, scope, host.intercept)
   const units = createUnits(project, modules, thread)
   const router = createRouter(project, pageMaker(project, units, host, thread), host, thread)
@@ -84,6 +83,11 @@ export function launch(project: Project, host: Host) {
 
   const running: RunningApp = {
     navigate: router.navigate,
+    api: {
+      createSelectorQuery: () => createSelectorQuery(thread, router.top()?.component),
+      getLaunchOptionsSync: () => options,
+      getEnterOptionsSync: () => options,
+    },
     hide() {
       if (hiddenPages) return
       hiddenPages = router.stack.filter((page) => page.visible)
@@ -96,7 +100,10 @@ export function launch(project: Project, host: Host) {
       for (const page of hiddenPages) if (!page.visible && router.stack.includes(page)) page.setVisible(true)
       hiddenPages = undefined
     },
-    close: () => router.everyPage().forEach((page) => page.remove()),
+    close() {
+      closing = true
+      for (const page of router.everyPage()) page.remove()
+    },
     kill() {
       ended = true
       host.onEnd?.()
@@ -107,7 +114,7 @@ export function launch(project: Project, host: Host) {
   return {
     router,
     globals,
-    hasEnded: () => ended,
+    hasEnded: thread.hasEnded,
     require: (request: string) => modules.load(project.resolve(request, 'app.js')),
 
     /** Runs app.js, unless this launch has already, for a user who is on the way to `path`. */

@@ -3,6 +3,7 @@ import type { AppConfig, Project } from '../types'
 import { createChannel } from './channel'
 import type { Host, Thread } from './host'
 import { isTab, type Destination, type OpenPage } from './page'
+import { parseUrl } from './urls'
 
 /** WeChat refuses to open a page over this many. */
 const STACK_LIMIT = 10
@@ -13,15 +14,6 @@ export function firstPageOf({ entryPagePath, pages }: AppConfig): string {
   const path = entryPagePath ?? pages[0]
   if (!path) throw new Error('app.json lists no pages.')
   return path
-}
-
-/** WeChat leaves a query's values encoded. */
-export function parseUrl(url: string, from = ''): Destination {
-  const [, target = '', search = ''] = /^([^?]*)\??(.*)$/s.exec(url)!
-  const { pathname } = new URL(target.trim(), `app://root/${from}`)
-  const pairs = search.split('&').flatMap((pair) => (pair ? [/^([^=]*)=?(.*)$/s.exec(pair)!.slice(1)] : []))
-  const path = decodeURI(pathname).replace(/^\/+|\.html$/g, '')
-  return { path, query: Object.fromEntries(pairs) as Record<string, string> }
 }
 
 /** The page stack. As in WeChat, a tab's page is only hidden when another tab is chosen. */

@@ -1,7 +1,7 @@
 import * as glassEasel from 'glass-easel'
 import { MiniProgramEnv } from 'glass-easel-miniprogram-adapter'
 import { styleScopeOf, type Project, type Unit } from '../types'
-import { builtInBehaviors, pageAsComponent } from './definitions'
+import { behaviorLinker, pageAsComponent, relativesOf } from './definitions'
 import type { Fields, Thread } from './host'
 import { instanceBehavior } from './instance'
 import type { Modules } from './modules'
@@ -18,7 +18,7 @@ export function createUnits(project: Project, modules: Modules, thread: Thread) 
   const space = code.getComponentSpace()
   const wxs = createWxs(project, thread)
   const defineBehavior = (definition: Fields) => code.behavior().definition(definition).register()
-  const withBuiltIns = builtInBehaviors(defineBehavior)
+  const linked = behaviorLinker(defineBehavior)
   space.updateComponentOptions({ templateEngine: engine, useMethodCallerListeners: true, writeFieldsToNode: false })
   code.setOverallBehavior(space.defineBehavior(instanceBehavior(thread) as never) as never)
 
@@ -52,8 +52,10 @@ export function createUnits(project: Project, modules: Modules, thread: Thread) 
       describe(unit, definition?.options as Fields)
       code
         .component(path)
-        .definition(withBuiltIns(definition ?? {}))
+        .definition(linked(definition ?? {}))
         .register()
+      // glass-easel looks a relation up only once, perhaps before any page has used its other end.
+      for (const relative of relativesOf(definition ?? {}, path)) if (project.hasUnit(relative)) register(relative)
     } catch (error) {
       registered.delete(path)
       throw error
@@ -65,7 +67,7 @@ export function createUnits(project: Project, modules: Modules, thread: Thread) 
     constructors: {
       Page: (definition: Fields) => define(pageAsComponent(definition)),
       Component: define,
-      Behavior: (definition: Fields) => defineBehavior(withBuiltIns(definition)),
+      Behavior: (definition: Fields) => defineBehavior(linked(definition)),
     },
 
     /** Makes a unit the root of a tree of its own. `prepare` runs before it is attached. */

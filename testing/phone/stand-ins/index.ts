@@ -1,5 +1,5 @@
 import { asyncApi } from '../call-styles'
-import { mountsOf } from '../mounts'
+import { LAUNCH_API, mountsOf } from '../mounts'
 import { ANSWERS, RETURNS } from './answers'
 import { inertObject } from './inert'
 import { internetApi } from './internet'
@@ -19,5 +19,6 @@ export function addStandIns(wx: object): void {
     if (/^on[A-Z]/.test(name)) all[name] = all[name.replace('on', 'off')] = () => {}
     else if (RETURNS_AN_OBJECT.test(name)) all[name] = () => inertObject()
     else all[name] = asyncApi(mounts.process, name, ANSWERS[name] ?? (() => ({})))
+  for (const name of LAUNCH_API) all[name] = () => mounts.apps.at(-1)?.api[name]()
   Object.assign(wx, { ...all, ...RETURNS, ...internetApi(mounts), ...wx })
 }

@@ -14,12 +14,13 @@ function withEveryMethod<Target extends object>(target: Target): Target {
     get: (_, name) =>
       name in target || typeof name === 'symbol' || PROBES.test(name)
         ? (Reflect.get(target, name) as unknown)
-        : withEveryMethod(inertMethod),
+        : withEveryMethod(inertMethod.bind(null)),
   })
 }
 
+/** Its result also serves as a promise, which never settles. */
 function inertMethod(): Fields {
-  return inertObject()
+  return inertObject({ then: inertMethod })
 }
 
 /** The width of a character in a canvas's default font, in px. */

@@ -23,7 +23,7 @@ export function internetApi({ process, unanswered }: Mounts) {
         }
       })
       unanswered.add(request)
-      void inCallersStyle({ complete() {}, ...options }, outcome)
+      void inCallersStyle(options, outcome)
       return inertObject({ abort: () => fail('abort') })
     }
   return Object.fromEntries(

@@ -5,6 +5,7 @@ export function projectOf({ config, appScript, units, scripts, links }: Snapshot
   return {
     config,
     appScript,
+    hasUnit: (path) => path in units,
     unit: (path) => units[path]!,
     script: (path) => scripts[path]!,
     resolve(request, from) {

@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs'
+import ts from 'typescript'
+import { unit, useApps } from './apps'
+
+const kit = useApps()
+const loading = (body) => kit.open(unit('pages/a', '<canvas id="c"/>{{shown}}', `Page({ async onLoad() { ${body} } })`))
+
+test("a mounted app's wx has all that WeChat's typings declare", async () => {
+  const source = readFileSync(require.resolve('miniprogram-api-typings/types/wx/lib.wx.api.d.ts'), 'utf8')
+  const find = (node) =>
+    ts.isInterfaceDeclaration(node) && node.name.text === 'Wx' ? node : ts.forEachChild(node, find)
+  const names = find(ts.createSourceFile('wx.d.ts', source, ts.ScriptTarget.Latest)).members.map(
+    ({ name }) => name.text,
+  )
+  await loading('')
+  expect(names.length).toBeGreaterThan(400)
+  expect(names.filter((name) => !(name in wx))).toEqual([])
+})
+
+test.each([
+  ['(await wx.getSystemInfo()).windowWidth', '375'],
+  ['(await wx.getUserProfile({})).userInfo.nickName', '微信用户'],
+  ['(await wx.requestPayment({})).errMsg', 'requestPayment:ok'],
+  ['wx.createAnimation().scale(2).step().export().actions.length', '0'],
+  [
+    "await new Promise((done) => wx.createSelectorQuery().select('#c').node(({ node }) => done(node.getContext('2d').measureText('ab').width)).exec())",
+    '20',
+  ],
+  [
+    "await new Promise((done) => this.createSelectorQuery().select('#none').boundingClientRect().exec(([box]) => done(String(box))))",
+    'null',
+  ],
+])('%s is %s', async (expression, shown) => {
+  expect((await loading(`this.setData({ shown: ${expression} })`)).text()).toBe(shown)
+})
+
+test("a test's own function wins, assigned before or after the mount", async () => {
+  kit.phone.wx.getLaunchOptionsSync = () => ({ scene: 1011 })
+  const page = await loading('this.ask = () => [wx.getLaunchOptionsSync().scene, wx.canIUse()]')
+  kit.phone.wx.canIUse = () => false
+  expect(page.instance.ask()).toEqual([1011, false])
+})
+
+test('hiding a loading indicator that is not showing fails nothing', async () => {
+  const page = await loading(
+    'wx.hideLoading(); wx.hideToast({ fail: ({ errMsg }) => this.setData({ shown: errMsg }) })',
+  )
+  expect(page.text()).toContain("toast can't be found")
+})
+
+test('a request to the internet times out, and a wait for it says how to answer it', async () => {
+  jest.useFakeTimers()
+  const page = await loading(
+    "wx.request({ url: 'https://example.invalid/a', fail: ({ errMsg }) => this.setData({ shown: errMsg }) })",
+  )
+  await expect(page.waitFor('答', 10)).rejects.toThrow(/wx\.request to https:\/\/example\.invalid\/a.*phone\.wx/)
+  await jest.advanceTimersByTimeAsync(60_000)
+  expect(page.text()).toBe('request:fail timeout')
+})
