@@ -41,6 +41,11 @@ test("a test's own function wins, assigned before or after the mount", async () 
   expect(page.instance.ask()).toEqual([1011, false])
 })
 
+test('a chosen photo is one of the files that the phone can upload', async () => {
+  const page = await loading('this.setData({ shown: (await wx.chooseMedia()).tempFiles[0].tempFilePath })')
+  expect([...kit.phone.files.keys()]).toEqual([page.text()])
+})
+
 test('hiding a loading indicator that is not showing fails nothing', async () => {
   const page = await loading(
     'wx.hideLoading(); wx.hideToast({ fail: ({ errMsg }) => this.setData({ shown: errMsg }) })',

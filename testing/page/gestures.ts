@@ -19,7 +19,7 @@ function valueOf(field: Drawn): unknown {
   const given = attribute(field, valueName(field))
   const typed = entered.get(field.element)
   if (typed && typed.over === given) return typed.value
-  if (Component.isComponent(field.element)) return (field.element.data as Fields).value
+  if (Component.isComponent(field.element)) return field.element.data.value
   return given ?? (field.tag === 'switch' ? false : '')
 }
 

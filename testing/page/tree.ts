@@ -53,7 +53,7 @@ function classesOf(element: Element, names: unknown): string[] {
 function attributeText({ element }: Drawn, name: string): string | undefined {
   const value = attributesOf(element)[name]
   if (value === undefined || value === false) return undefined
-  return name === 'class' ? classesOf(element, value).join(' ') : [value].join()
+  return name === 'class' ? classesOf(element, value).join(' ') : `${value as string}`
 }
 
 const adapter = {

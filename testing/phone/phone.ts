@@ -23,6 +23,8 @@ type Wx = ReturnType<typeof createStorageApi> &
   ReturnType<typeof createScreen>['api'] & {
     cloud: ReturnType<typeof createCloudApi>['api']
     nextTick(run: () => void): void
+    /** A test may assign any other function. */
+    [name: string]: unknown
   }
 
 export interface Phone {
@@ -57,7 +59,7 @@ export interface Phone {
   show(): void
   /** Kills the app. Storage stays, and requests on their way still arrive; their replies reach nobody. */
   relaunch(): void
-  /** Ends a test: leaves no timer on the clock. */
+  /** Ends a test: closes its pages, and leaves no timer of the app or the client on the clock. */
   close(): void
   /** For leak checks: the app's `wx.on…` listeners. */
   listenerCount(): number

@@ -41,8 +41,8 @@ export function createGlobals(phone: Phone, config: AppConfig, thread: Thread): 
   const { timers } = phone
   const timer =
     (start: typeof timers.setTimeout) =>
-    (work: unknown, ms?: number, ...args: unknown[]) =>
-      thread.run(() => start(() => thread.run(() => typeof work === 'function' && (work(...args) as unknown)), ms))
+    (work: ((...args: unknown[]) => void) | undefined, ms?: number, ...args: unknown[]) =>
+      thread.run(() => start(() => thread.run(() => typeof work === 'function' && work(...args)), ms))
 
   const plugins = new Map<string, Fields>()
   const requirePlugin = (name: string) => plugins.get(name) ?? plugins.set(name, inertObject()).get(name)

@@ -81,7 +81,7 @@ export function pageMaker(project: Project, units: Units, host: Host, thread: Th
     page.component = units.create(path, 'page', host.backend, (component) => {
       pages.set(component, page)
       page.component = component
-      page.instance = component.getMethodCaller() as unknown as Fields
+      page.instance = component.getMethodCaller()
       // A page that is a Component gets its query as properties too.
       const given = Object.entries({ ...query, ...properties }).filter(([name]) =>
         Component.hasProperty(component, name),

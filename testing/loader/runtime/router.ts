@@ -129,7 +129,7 @@ export function createRouter(project: Project, makePage: (to: Destination) => Op
     push,
     unload,
 
-    navigate(kind: Navigation, options: NavigationOptions): object | undefined {
+    navigate(this: void, kind: Navigation, options: NavigationOptions): object | undefined {
       const { move, result } = plans[kind](options)
       thread.later(move)
       return result

@@ -59,7 +59,7 @@ export function createWxs(project: Project, thread: Thread) {
       requestAnimationFrame: nothing,
       triggerEvent: (name: string, detail: unknown) => owner.triggerEvent(name, detail),
       callMethod: (name: string, argument: unknown) =>
-        thread.later(() => callHandler(owner.getMethodCaller() as unknown as Fields, name, argument)),
+        thread.later(() => callHandler(owner.getMethodCaller(), name, argument)),
     }
     descriptors.set(element, descriptor)
     return descriptor

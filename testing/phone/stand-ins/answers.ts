@@ -14,13 +14,14 @@ const DEVICE = { brand: 'devtools', model: 'iPhone X', system: 'iOS 15.0', platf
 const WECHAT = { SDKVersion: '3.0.0', version: '8.0.40', language: 'zh_CN', theme: 'light', fontSizeSetting: 16 }
 const PLACE = { latitude: 31.2304, longitude: 121.4737 }
 const USER = { nickName: '微信用户', avatarUrl: '', gender: 0, country: '', province: '', city: '', language: 'zh_CN' }
-const PHOTO = 'wxfile://tmp/photo.png'
+export const PHOTO = 'wxfile://tmp/photo.png'
+export const PHOTO_SIZE = 1024
 
 const system = () => ({ ...WINDOW, ...DEVICE, ...WECHAT, deviceOrientation: 'portrait' })
 const user = () => ({ userInfo: { ...USER }, rawData: JSON.stringify(USER), signature: '', encryptedData: '', iv: '' })
 const settings = () => ({ authSetting: {}, subscriptionsSetting: { mainSwitch: true } })
 const location = () => ({ ...PLACE, speed: 0, accuracy: 10, altitude: 0 })
-const chosen = () => ({ tempFiles: [{ path: PHOTO, tempFilePath: PHOTO, name: 'photo.png', size: 1024 }] })
+const chosen = () => ({ tempFiles: [{ path: PHOTO, tempFilePath: PHOTO, name: 'photo.png', size: PHOTO_SIZE }] })
 const temporary = () => ({ tempFilePath: PHOTO })
 const player = () => inertObject({ src: '', paused: true, duration: 0, currentTime: 0 })
 
