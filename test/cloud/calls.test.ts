@@ -33,7 +33,7 @@ let outside
 beforeAll(async () => {
   process.env.HOST_SECRET = 'not for functions'
   cloud = await start({ env: { SHOP_KEY: 'k', TENCENTCLOUD_RUNENV: 'other' } })
-  outside = await start({ functionsRoot: writeFolder(files) })
+  outside = await start({ functionsRoot: writeFolder(files), sdk: '' })
 })
 afterAll(() => delete process.env.HOST_SECRET)
 
@@ -55,6 +55,18 @@ describe('a folder outside the project', () => {
     expect(await call('router', { $url: 'me' }, { openid: 'o-1' })).toEqual({ code: 0, data: 'o-1' })
   })
 
+  test('runs on a newer SDK than its own only when told to, and ignores an old one above it', async () => {
+    const told = await start({ functionsRoot: writeFolder(files), sdk: 'wx-server-sdk' })
+    const above = await start({
+      functionsRoot: writeFolder({
+        'old/index.js': files['old/index.js'],
+        'node_modules/wx-server-sdk/index.js': '',
+        'node_modules/wx-server-sdk/package.json': '{ "version": "1.5.0" }',
+      }),
+    })
+    for (const cloud of [told, above]) expect((await cloud.callFunction({ name: 'old' })).result).toBe(1)
+  })
+
   test('is on NODE_PATH', async () => {
     expect(await call('bare')).toBe('found')
   })
@@ -68,7 +80,7 @@ describe('a folder outside the project', () => {
     ['../sync', /could not be found/],
     ['', /could not be found/],
     ['syntax', /-504002 functions execute fail[^]*SyntaxError/],
-    ['needs', /-504002.*Cannot find module 'not-installed-anywhere'/],
+    ['needs', /-504002.*Cannot find module 'not-installed-anywhere'. Check the name, or run npm install/],
     ['old', /needs wx-server-sdk 2.4.0 or later.* is 2.3.3. Run/],
     ['mainless', /does not export main/],
     ['unbuilt', /must be built first/],

@@ -1,5 +1,5 @@
 // The ways in which one environment differs from another, and the promises that a cloud can be told to break.
-import { createPhone } from 'wx-db-service/testing'
+import { createPhone, inlineCloud } from 'wx-db-service/testing'
 import { start, writeFolder } from './harness'
 
 describe('identity on a warm instance', () => {
@@ -125,6 +125,18 @@ test('the rate limit counts calls and database requests together, over any secon
   await expect(createPhone(cloud).wx.cloud.database().collection('c').get()).rejects.toMatchObject({ errCode: -501024 })
   now = 1000
   expect(await cloud.run(() => 1)).toBe(1)
+})
+
+test('a container hears who calls, and its absence or its throw is an HTTP status', async () => {
+  const containers = { echo: (request) => ({ data: request }), broken: () => Promise.reject(new Error('down')) }
+  const { callContainer } = createPhone(inlineCloud({}, { containers }), { openid: 'ann' }).wx.cloud
+  const forged = { 'X-WX-SERVICE': 'echo', 'X-WX-OPENID': 'bo' }
+  expect(await callContainer({ path: '/a', method: 'post', header: forged, data: { n: 1 } })).toMatchObject({
+    statusCode: 200,
+    data: { path: '/a', method: 'POST', header: { 'x-wx-openid': 'ann' }, data: { n: 1 } },
+  })
+  expect(await callContainer({ service: 'broken' })).toMatchObject({ statusCode: 500, data: 'Error: down' })
+  expect(await callContainer({ service: 'other' })).toMatchObject({ statusCode: 404 })
 })
 
 test('latency counts against the time limit, and does not hold up closing', async () => {

@@ -21,7 +21,7 @@ afterAll(async () => {
 
 beforeEach(() => {
   phone = createPhone(cloud)
-  phone.wx.cloud.uploadFile = jest.fn(async ({ cloudPath }) => ({ fileID: `cloud://${cloudPath}` }))
+  phone.files.set('photo.jpg', Buffer.from('pixels'))
   const client = createRealm(phone).load(require.resolve('wx-db-service'))
   load = (file) => loadRecipe(file, client, phone.wx)
 })
@@ -30,17 +30,22 @@ afterEach(() => phone.close())
 const reviewsOf = async (orderId) => (await cloud.read('reviews')).filter((review) => review.orderId === orderId)
 
 test('a broken upload, a lost reply and a double tap leave one review with its photo', async () => {
-  phone.wx.cloud.uploadFile.mockRejectedValueOnce({ errMsg: 'cloud.uploadFile:fail interrupted' })
-  phone.script(UNHEARD)
+  phone.script({ disconnect: true, ran: true }, 'ok', UNHEARD)
   const { submitReview } = load('review.js')
   const draft = { orderId: 'A1', text: '好喝', filePath: 'photo.jpg' }
   const [{ result }] = await Promise.all([submitReview(draft), submitReview(draft)])
-  expect(await reviewsOf('A1')).toMatchObject([{ _id: result.reviewId, photo: 'cloud://reviews/A1.jpg' }])
-  expect(phone.wx.cloud.uploadFile).toHaveBeenCalledTimes(2)
+  expect(await reviewsOf('A1')).toMatchObject([{ _id: result.reviewId, photo: (await cloud.files.list())[0] }])
+  expect(String(await cloud.files.read('reviews/A1.jpg'))).toBe('pixels')
+  expect(phone.sends.map(({ api, name }) => api ?? name)).toEqual([
+    'cloud.uploadFile',
+    'cloud.uploadFile',
+    'addReview',
+    'addReview',
+  ])
 })
 
 test('a review that is edited after it went through unconfirmed is a CONFLICT', async () => {
-  phone.script({ error: -504002, ran: true })
+  phone.script('ok', { error: -504002, ran: true })
   const submit = (text) => load('review.js').submitReview({ orderId: 'A2', text, filePath: 'photo.jpg' })
   await expect(submit('好喝')).rejects.toMatchObject({ outcome: 'unknown' })
   await expect(submit('很好喝')).rejects.toMatchObject({ code: 'CONFLICT' })

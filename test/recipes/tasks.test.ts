@@ -1,4 +1,5 @@
-import { START, clock, db, ending, follow, phone, relaunch, useWorld } from '../client/world'
+import { createPhone, createRealm, inlineCloud } from 'wx-db-service/testing'
+import { START, clock, db, ending, follow, phone, useWorld } from '../client/world'
 import { loadRecipe } from './recipes'
 
 useWorld()
@@ -6,39 +7,50 @@ useWorld()
 const load = (file) => loadRecipe(file, db, phone.wx)
 const finish = (promise) => ending(follow(promise))
 
-describe('reading the database directly', () => {
-  const goods = [{ category: '茶', addedAt: new Date(START) }, { category: '点心' }]
-  let failure
+/** Launches a recipe on a phone of its own, whose cloud has these options. It starts with the storage of `earlier`. */
+function launch(file, options, earlier?) {
+  const own = createPhone(inlineCloud({}, options), { clock, storage: earlier?.storage })
+  return { ...loadRecipe(file, createRealm(own).load(require.resolve('wx-db-service')), own.wx), phone: own }
+}
 
-  beforeEach(() => {
-    failure = undefined
-    const where = ({ category }) => ({
-      get: async () => (failure ? Promise.reject(failure) : { data: goods.filter((row) => row.category === category) }),
-    })
-    phone.wx.cloud.database = () => ({ collection: () => ({ where }) })
-    return finish(load('goods.js').listGoods('茶'))
+describe('reading the database directly', () => {
+  const goods = [
+    { _id: 'a', category: '茶', addedAt: new Date(START) },
+    { _id: 'b', category: '点心' },
+  ]
+  const collections = { goods }
+  let first
+
+  beforeEach(async () => {
+    first = launch('goods.js', { collections })
+    first.phone.script('lose-reply')
+    expect(await finish(first.listGoods('茶'))).toMatchObject({ result: [goods[0]], attempts: 2 })
+    await clock.runAllAsync()
   })
 
   test('falls back to the same query’s rows after a relaunch', async () => {
-    relaunch()
-    failure = { errCode: -1, errMsg: 'collection.get:fail network error' }
-    const { listGoods } = load('goods.js')
+    const { listGoods, phone } = launch('goods.js', { collections }, first.phone)
+    phone.setOnline(false, { silent: true })
     expect(await finish(listGoods('茶'))).toMatchObject({ stale: true, result: [goods[0]] })
     expect(await finish(listGoods('点心'))).toMatchObject({ code: 'NETWORK' })
+    phone.close()
   })
 
   test('does not hide a refusal', async () => {
-    failure = { errCode: -502003, errMsg: 'collection.get:fail permission denied' }
-    expect(await finish(load('goods.js').listGoods('茶'))).toMatchObject({ code: 'PERMISSION' })
+    const { listGoods } = launch('goods.js', { collections, permissions: { goods: 'ADMINONLY' } }, first.phone)
+    expect(await finish(listGoods('茶'))).toMatchObject({ code: 'PERMISSION' })
   })
 })
 
 describe('calling a container', () => {
   function getStock(retryAfter) {
-    phone.wx.cloud.callContainer = jest
-      .fn(async ({ path }) => ({ statusCode: 200, data: { path } }))
-      .mockResolvedValueOnce({ statusCode: 503, header: { 'Retry-After': retryAfter } })
-    return finish(load('stock.js').getStock('a/b'))
+    let busy = true
+    const stock = ({ path }) => {
+      if (!busy) return { data: { path } }
+      busy = false
+      return { statusCode: 503, header: { 'Retry-After': retryAfter } }
+    }
+    return finish(launch('stock.js', { containers: { stock } }).getStock('a/b'))
   }
 
   test('waits out a 503 for as long as Retry-After says', async () => {

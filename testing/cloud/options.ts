@@ -41,6 +41,7 @@ const optionRules: Record<keyof LocalCloudOptions, Rule> = {
   functionsRoot: text,
   collections: ['an object of arrays of documents', recordOf(isDocumentList)],
   permissions: [`an object of rules, each one of ${PERMISSIONS.join(', ')}`, recordOf(oneOf(PERMISSIONS)[1])],
+  containers: ['an object of functions', recordOf((value) => typeof value === 'function')],
   rateLimit: count,
   mongoUrl: text,
   timeLimit: [
@@ -118,8 +119,8 @@ export function timeLimitOf({ timeLimit = DEFAULT_TIME_LIMIT }: Settings, name: 
 }
 
 export function checkInlineOptions(options: InlineCloudOptions): void {
-  const { collections, permissions, clock } = optionRules
-  check('options', options, { collections, permissions, clock })
+  const { collections, permissions, containers, clock } = optionRules
+  check('options', options, { collections, permissions, containers, clock })
 }
 
 export function checkCaller(caller: Caller): void {

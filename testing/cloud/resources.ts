@@ -1,11 +1,12 @@
-/** The database and the files, and a phone's way to them. None of it does I/O, so it also serves a cloud on a virtual clock. */
+/** The database, the files and the containers, and a phone's way to them. None of it does I/O, so it also serves a cloud on a virtual clock. */
+import { callContainer } from './containers'
 import type { DatabaseParams } from './database/actions'
 import { Database } from './database/database'
 import type { Store } from './database/store'
 import { RateLimit } from './rate-limit'
 import { storageAction, type Bucket, type StorageParams } from './storage/actions'
 import { Files } from './storage/files'
-import type { DirectReply, DirectRequest, LocalCloudOptions } from './types'
+import type { ContainerRequest, DirectReply, DirectRequest, LocalCloudOptions } from './types'
 import { refusalOf } from './wire-error'
 
 export type ResourceOptions = Omit<LocalCloudOptions, 'functionsRoot'>
@@ -15,7 +16,10 @@ export class Resources {
   readonly bucket: Bucket = { files: new Files(), url: 'https://storage.invalid' }
   readonly rateLimit: RateLimit
 
-  private constructor(store: Store, options: ResourceOptions) {
+  private constructor(
+    store: Store,
+    private readonly options: ResourceOptions,
+  ) {
     this.database = new Database(store, options)
     this.rateLimit = new RateLimit(options.rateLimit, options.clock ?? Date)
   }
@@ -36,6 +40,11 @@ export class Resources {
   async serve({ action, params }: DirectRequest, openid: string): Promise<DirectReply> {
     const [service, name = ''] = action.split('.')
     try {
+      if (service === 'container') {
+        const request = params as ContainerRequest
+        const header = { ...request.header, 'x-wx-openid': openid }
+        return { data: await callContainer(this.options.containers, { ...request, header }) }
+      }
       this.rateLimit.enforce()
       if (service === 'storage') return { data: storageAction(name, params as StorageParams, this.bucket, openid) }
       return await this.database.handleFor(openid, name, params as DatabaseParams)

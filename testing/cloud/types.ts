@@ -24,7 +24,22 @@ export const PERMISSIONS = ['READONLY', 'PRIVATE', 'ADMINWRITE', 'ADMINONLY'] as
 /** The console's four rules, by Tencent's names: 所有用户可读，仅创建者可写; 仅创建者可读写; 所有用户可读; 所有用户不可读写. */
 export type Permission = (typeof PERMISSIONS)[number]
 
-export type InlineCloudOptions = Pick<LocalCloudOptions, 'collections' | 'permissions' | 'clock'>
+export interface ContainerRequest {
+  path: string
+  method: string
+  /** With names in lower case, and the caller in `x-wx-openid`. */
+  header: Record<string, string>
+  data?: Untyped
+}
+
+export interface ContainerReply {
+  /** Default: 200. */
+  statusCode?: number
+  header?: Record<string, string>
+  data?: unknown
+}
+
+export type InlineCloudOptions = Pick<LocalCloudOptions, 'collections' | 'permissions' | 'containers' | 'clock'>
 
 export interface LocalCloudOptions {
   /** The folder that holds one folder per function, such as `cloudfunctions`. */
@@ -33,6 +48,8 @@ export interface LocalCloudOptions {
   collections?: Record<string, readonly object[]>
   /** What phones may do in each collection. Default: `PRIVATE`, or `READONLY` if you gave it documents with no `_openid`. */
   permissions?: Record<string, Permission>
+  /** The services that answer `wx.cloud.callContainer`, by name. */
+  containers?: Record<string, (request: ContainerRequest) => ContainerReply | Promise<ContainerReply>>
   /** Function calls, database requests and phones' requests allowed in any second of `clock`. Default: no limit. */
   rateLimit?: number
   /** A MongoDB replica set on loopback. Default: `MONGODB_URL`, else the embedded store, which `''` also selects. */

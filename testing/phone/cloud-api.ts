@@ -1,4 +1,5 @@
 import { inCallersStyle, type Callbacks } from './call-styles'
+import { callContainer, type ContainerCall } from './container'
 import { createEncoder, kindOf, markers, wrongType } from './data'
 import { createDatabase, type DatabaseOptions, type DatabaseParts } from './database'
 import { localError } from './errors'
@@ -50,6 +51,9 @@ export function createCloudApi(parts: Parts) {
       ),
       // Pages also pass an environment's id here, which is ignored.
       database: (options?: DatabaseOptions) => database(typeof options === 'object' ? { ...options } : {}),
+      callContainer: checked((options: ContainerCall & Callbacks<Awaited<ReturnType<typeof callContainer>>>) =>
+        inCallersStyle(options, callContainer(parts.startTrip, options)),
+      ),
       uploadFile: checked(files.uploadFile),
       downloadFile: checked(files.downloadFile),
       getTempFileURL: checked(files.getTempFileURL),

@@ -1,10 +1,10 @@
-/** Requests that a phone makes of the database and of file storage itself, with no function between. */
+/** Requests that a phone makes of the database, file storage or a container, with no function between. */
 import { apiError, LINK_FAILED, refusal } from './errors'
 import type { Link, News, Request } from './link'
 import type { AppProcess } from './process'
 import type { DirectReply, FaultDetails, Send } from './types'
 
-const DATABASE_TIMEOUT = 15_000
+const TIMEOUT = 15_000
 /** The default of app.json's `networkTimeout`. */
 const FILE_TIMEOUT = 60_000
 
@@ -60,9 +60,7 @@ export function createTrips(app: AppProcess, link: Link, depart: (send: Send) =>
 
       request.onArrival = () => later(() => onSent?.(1))
       const stops = [
-        app.after(action.startsWith('storage.') ? FILE_TIMEOUT : DATABASE_TIMEOUT, () =>
-          fail(apiError(api, 'Error: timeout')),
-        ),
+        app.after(action.startsWith('storage.') ? FILE_TIMEOUT : TIMEOUT, () => fail(apiError(api, 'Error: timeout'))),
         link.carry(request, fault, (news) => later(() => hear(news))),
       ]
       if (onSent && fault.delay) stops.push(app.after(fault.delay / 2, () => onSent(0.5)))

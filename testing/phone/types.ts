@@ -20,7 +20,7 @@ export interface InvocationFault {
   coldStart?: number
 }
 
-/** A request of the client database or of file storage, as JSON. */
+/** A request of the client database, file storage or a container, as JSON. */
 export interface DirectRequest {
   /** Such as `database.getDocument` or `storage.upload`. */
   action: string
@@ -40,7 +40,7 @@ export interface PhoneCloud {
     call: FunctionCall,
     caller: { openid: string; fault?: InvocationFault },
   ): Promise<{ result?: unknown; requestID?: string }>
-  /** Serves `wx.cloud.database()` and the file functions. */
+  /** Serves `wx.cloud.database()`, the file functions and `callContainer`. */
   request?(request: DirectRequest, caller: { openid: string }): Promise<DirectReply>
   /** Serves `watch`: calls `listener` whenever the database may have changed. Resolves to the way to stop. */
   subscribe?(listener: () => void): Promise<() => void>

@@ -22,9 +22,7 @@ export function readFolder(root: string, name: string, chosenSdk?: string): Func
   const path = join(root, name)
   const entry = join(path, 'index.js')
   if (!existsSync(entry)) throw new Error(`${entry} is missing. A function written in TypeScript must be built first.`)
-  const hasOwnSdk = existsSync(join(path, 'node_modules', SDK))
-  const sdk = (!hasOwnSdk && chosenSdk) || load.resolve(SDK, { paths: [path, __dirname] })
-  checkVersion(sdk)
+  const sdk = chooseSdk(path, chosenSdk)
   return { name, path, entry, sdk, timeout: Number(readJson(join(path, 'config.json')).timeout) || undefined }
 }
 
@@ -40,12 +38,25 @@ export function findSdk(request: string, root: string): string {
   }
 }
 
-function checkVersion(sdk: string): void {
-  const version = String(readJson(join(dirname(sdk), 'package.json')).version)
-  if (!/^([01]\.|2\.[0-3]\.)/.test(version)) return
+const versionOf = (sdk: string) => String(readJson(join(dirname(sdk), 'package.json')).version)
+/** These can talk only to Tencent's servers. */
+const isTooOld = (sdk: string) => /^([01]\.|2\.[0-3]\.)/.test(versionOf(sdk))
+
+/** The function's own, or else the chosen one, the nearest above it, or the kit's. */
+function chooseSdk(path: string, chosen?: string): string {
+  const nearest = load.resolve(SDK, { paths: [path, __dirname] })
+  // A copy above the function's folder is not deployed with it, so passing over one changes nothing.
+  const choices = existsSync(join(path, 'node_modules', SDK))
+    ? [nearest, chosen]
+    : chosen
+      ? [chosen]
+      : [nearest, load.resolve(SDK)]
+  const usable = choices.find((sdk) => sdk && !isTooOld(sdk))
+  if (usable) return usable
   throw new Error(
     `The local cloud needs ${SDK} 2.4.0 or later, because earlier versions can talk only to Tencent's servers, ` +
-      `and ${dirname(sdk)} is ${version}. Run "npm install ${SDK}@latest" where it is installed, or delete that copy.`,
+      `and ${dirname(choices[0]!)} is ${versionOf(choices[0]!)}. Run "npm install ${SDK}@latest" there, ` +
+      `or name a newer copy to stand in for it, as with the option sdk: '${SDK}'.`,
   )
 }
 

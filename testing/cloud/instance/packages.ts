@@ -30,7 +30,8 @@ export function borrowPackages(kit: NodeJS.Module): void {
       try {
         return resolve(request, kit)
       } catch {
-        throw error
+        const hint = "Check the name, or run npm install in the function's folder."
+        throw Object.assign(error as Error, { message: (error as Error).message.replace(/$/m, `. ${hint}`) })
       }
     }
   }
