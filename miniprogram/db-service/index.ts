@@ -1,5 +1,10 @@
-import { defaultClient } from './client'
-import type { Client } from './types'
+import { currentHost, defaultClient, toolsOf, type Client } from './client'
+import { checkHttpStatus, type HttpResponse } from './errors/http'
+import { createBehavior } from './page/behavior'
+import type { PageMethods } from './page/types'
+import type { DefaultUnwraps } from './request/functions'
+import type { DbEvent } from './telemetry/events'
+import { createRealtimeLog } from './telemetry/realtime-log'
 
 const ofDefault = <Name extends keyof Client>(name: Name) =>
   ((...args: never[]) => (defaultClient()[name] as (...args: never[]) => unknown)(...args)) as Client[Name]
@@ -8,48 +13,60 @@ const ofDefault = <Name extends keyof Client>(name: Name) =>
 export const dbRequest = /* @__PURE__ */ ofDefault('dbRequest')
 /** Puts the same policy around any other promise. `run` is called for each attempt. */
 export const dbTask = /* @__PURE__ */ ofDefault('dbTask')
+/** A token write that may go later. It resolves once the write is in storage. */
+export const dbEnqueue = /* @__PURE__ */ ofDefault('dbEnqueue')
+/** This account's pending writes, oldest first. */
+export const pendingWrites = /* @__PURE__ */ ofDefault('pendingWrites')
+/** Calls a listener with the pending writes now, and after each change. Returns what stops it. */
+export const watchWrites = /* @__PURE__ */ ofDefault('watchWrites')
+/** Asks what became of a pending write, and never runs it. */
+export const settleWrite = /* @__PURE__ */ ofDefault('settleWrite')
+/** Forgets a pending write that the user has seen, or takes back a queued one that has not been sent. */
+export const dismissWrite = /* @__PURE__ */ ofDefault('dismissWrite')
 /** Merges into the default client's settings. `undefined` restores a default. */
 export const configure = /* @__PURE__ */ ofDefault('configure')
-/** Expires one function's cached answers, or all, and keeps them as fallback. */
+/** Stores an answer, or what a function makes of the earlier one, as if it had just come, and repaints its loads. */
+export const setCache = /* @__PURE__ */ ofDefault('setCache')
+/** Expires one function's cached answers, or all, and refreshes their loads. The answers stay as a fallback. */
 export const invalidate = /* @__PURE__ */ ofDefault('invalidate')
 /** Removes every cached answer, of every account. */
 export const clearCache = /* @__PURE__ */ ofDefault('clearCache')
 /** Per function: calls, sends, failures by code, and percentiles of the wait. */
 export const getStats = /* @__PURE__ */ ofDefault('getStats')
 
-export { requestBehavior } from './behavior'
-export { createCancelToken } from './cancel'
-export { createClient } from './client'
-export { envelopes } from './envelopes'
-export { isDbError } from './errors'
-export { checkStatus } from './http'
-export { realtimeLog } from './realtime-log'
-export { singleFlight } from './single-flight'
-export type {
-  Attempt,
-  CacheOptions,
-  CancelToken,
-  Client,
-  Cloud,
-  CloudFunctions,
-  Config,
-  DataOf,
-  DbError,
-  DbEvent,
-  DbResponse,
-  ErrorCode,
-  FunctionName,
-  FunctionStats,
-  LoadOptions,
-  LoadState,
-  Messages,
-  Outcome,
-  PageMethods,
-  Paging,
-  Policy,
-  RequestOptions,
-  RequestState,
-  ResultOf,
-  Status,
-  TaskOptions,
-} from './types'
+/** Returns a 2xx reply of `callContainer`, `wx.request` or an upload, and throws for any other. */
+export const checkStatus = <Response extends HttpResponse>(response: Response): Response =>
+  checkHttpStatus(response, currentHost().now())
+
+/** An `onEvent` that writes trouble to WeChat's realtime log. */
+export const realtimeLog = (): ((event: DbEvent) => void) => createRealtimeLog(currentHost())
+
+type Nothing = Record<never, never>
+
+// eslint-disable-next-line @typescript-eslint/ban-ts-comment -- it is for the published types, where it is no error
+/**
+ * Gives a `Page` or `Component` the `db…` methods, and cleans up when it is left.
+ * @ts-ignore Apps with older typings, or none, lack the return type. */
+export function requestBehavior<Unwraps = DefaultUnwraps>(
+  client?: Client<Unwraps>,
+): WechatMiniprogram.Behavior.Identifier<Nothing, Nothing, PageMethods<Unwraps>> {
+  const tools = client && toolsOf(client)
+  return createBehavior(() => tools ?? toolsOf(defaultClient())) as never
+}
+
+export { createClient, type Client } from './client'
+export { isDbError, type DbError } from './errors/db-error'
+export type { ErrorCode, Outcome } from './errors/failure'
+export type { Messages } from './errors/messages'
+export type { Cloud } from './host/host'
+export { singleFlight } from './page/single-flight'
+export type { PageMethods } from './page/types'
+export type { LoadOptions, LoadState, OptimisticWrite, Paging, Poll } from './query/types'
+export type { CloudFunctions, Configured, DataOf, FunctionName, ResultOf, Routes } from './request/functions'
+export type { Attempt, CacheOptions, Config, DbResponse, EnqueueOptions, LoadingOptions } from './request/types'
+export type { Policy, RequestOptions, RequestState, Status, TaskAttempt, TaskOptions } from './request/types'
+export type { DbEvent, TraceEvent } from './telemetry/events'
+export type { FunctionStats } from './telemetry/stats'
+export { envelopes } from './transport/envelopes'
+export { createCancelToken, type CancelToken } from './values/cancel-token'
+export type { PendingWrite, WriteError, WriteStatus } from './writes/record'

@@ -29,15 +29,26 @@ describe('as a fallback', () => {
     expect(response).toMatchObject({ result: { run: 1 }, stale: true, cachedAt: START, error: { code } })
   })
 
+  const unwrap = (result) => (result.run > 1 ? JSON.parse('{') : result)
+
   test.each([
-    [{ error: -501023 }, 'PERMISSION'],
     [{ error: -501005 }, 'CONFIG'],
     [{ error: -501007 }, 'INVALID'],
-    ['ok', 'BUSINESS'],
   ])('it does not hide %j, which is %s, and outlasts it', async (fault, code) => {
-    const unwrap = (result) => (result.run > 1 ? JSON.parse('{') : result)
-    expect(await runUnder(fault, 'read', {}, { ...CACHE, unwrap })).toMatchObject({ code })
+    expect(await runUnder(fault, 'read', {}, CACHE)).toMatchObject({ code })
     expect(await fallback()).toMatchObject({ result: { run: 1 } })
+  })
+
+  test.each([
+    [{ error: -501023 }, 'PERMISSION'],
+    ['ok', 'BUSINESS'],
+    [{ error: { errCode: -1, errMsg: 'errCode: -504002 | errMsg: BusinessError: 商品已下架\n at main' } }, 'BUSINESS'],
+    [{ error: { errCode: -501001, errMsg: 'document.get:fail Document not found' } }, 'UNKNOWN'],
+  ])('the refusal %j is %s, and retires it for good', async (fault, code) => {
+    expect(await runUnder(fault, 'read', {}, { ...CACHE, unwrap })).toMatchObject({ code, attempts: 1 })
+    expect(await fallback()).toMatchObject(MISSING)
+    relaunch()
+    expect(await fallback()).toMatchObject(MISSING)
   })
 
   test('it is only for the same data, and for calls that ask', async () => {

@@ -11,7 +11,7 @@ const UNHEARD = { ...CRASH, ran: true }
 const failure = (text, errCode = -1) => ({ errCode, errMsg: `cloud.callFunction:fail ${text}` })
 
 describe('a pending token', () => {
-  test('is kept for 24 hours from its latest call', async () => {
+  test('outlasts a day between two calls', async () => {
     await runUnder(CRASH, 'order', {}, CHECKOUT)
     await pass(24 * HOUR - MINUTE)
     await runUnder(UNHEARD, 'order', {}, CHECKOUT)
@@ -74,14 +74,18 @@ test('a write that is tapped again after its account has returned is sent again'
   expect(orders).toHaveLength(1)
 })
 
-test('a call that was suspended while it waited for ready has its whole deadline afterwards', async () => {
+test.each([
+  ['read', READ, { result: { run: 1 } }],
+  ['save', {}, { code: 'TIMEOUT', outcome: 'not-applied', attempts: 0 }],
+  ['order', TOKEN, { code: 'TIMEOUT', outcome: 'not-applied', attempts: 0 }],
+])('%s with %o, suspended past its deadline while it waits for ready, ends as %j', async (name, options, end) => {
   db.configure({ ready: () => sleep(5 * MINUTE + 100) })
   always({ delay: 3000 })
-  const call = start('save', {})
+  const call = start(name, {}, options)
   phone.hide()
   await pass(5 * MINUTE)
   phone.show()
-  expect(await ending(call)).toMatchObject({ result: { saved: 1 } })
+  expect(await ending(call)).toMatchObject(end)
 })
 
 test('an app’s own error that is named DbError is not taken for ours', async () => {

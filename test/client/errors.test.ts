@@ -98,7 +98,7 @@ test.each([
   ['a text', 'UNKNOWN', MAYBE],
   [undefined, 'UNKNOWN', MAYBE],
 ])('a task’s failure %j is %s, %s', async (cause, code, outcome) => {
-  const error = await runTask('task', () => Promise.reject(cause), { maxRetries: 0 })
+  const error = await runTask('task', () => Promise.reject(cause), { ...READ, maxRetries: 0 })
   expect(error).toMatchObject({ ...expected(code, outcome), cause })
 })
 

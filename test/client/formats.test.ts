@@ -76,17 +76,14 @@ describe('version 1 opens', () => {
 
 test('version 1 is what is written', async () => {
   launchWith({})
-  await runUnder(CRASH, 'order', TEA, TOKEN)
-  await runUnder(CRASH, 'order', TEA, CHECKOUT)
   await run('read', { city: '上海' }, FRESH)
   const [text, number] = [expect.any(String), expect.any(Number)]
-  expect(Object.fromEntries([...phone.storage].map(([key, json]) => [key, JSON.parse(json)]))).toEqual({
-    [TOKEN_OF_TEA]: [tokens()[0], START, START],
-    [TOKEN_OF_CHECKOUT]: [tokens()[1], START, START],
-    [LATEST_ORDER]: expect.stringMatching(/^-?\d+_-?\d+$/),
+  const stored = [...phone.storage].map(([key, json]) => [key.replace(/,1\d\d,/, ',BYTES,'), JSON.parse(json)])
+  expect(Object.fromEntries(stored)).toEqual({
+    'dbs:room1': text,
     'dbs:edition1:': text,
     'dbs:edition1:read': text,
-    'dbs:cache1:190886997_1375288509,171,1': expect.stringMatching(
+    'dbs:cache1:190886997_1375288509,BYTES,1': expect.stringMatching(
       /^{"result":{"city":"上海","run":1},"cachedAt":1767225600000,"edition":"[-\d_]+"}$/,
     ),
     'dbs:pace1': [[number, number, number, number], expect.arrayContaining([['prod,read,,,,,,', [1, number]]])],

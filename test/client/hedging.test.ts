@@ -32,24 +32,15 @@ test.each([
   ['read', { ...READ, hedgeAfter: false }],
   ['read', { ...READ, hedgeAfter: 100, maxRetries: 0 }],
   ['save', { ...REPEATABLE, hedgeAfter: 100 }],
-  ['order', { ...TOKEN, hedgeAfter: 100 }],
 ])('%s with %o is not hedged', async (name, options) => {
   expect(await runUnder({ replyDelay: 5000 }, name, {}, options)).toMatchObject({ attempts: 1 })
 })
 
-test('a token write is hedged once its function has shown the mark, and also after a relaunch', async () => {
-  await run('order', {}, TOKEN)
-  relaunch()
+test('a phone’s first token write is hedged', async () => {
   phone.script('lose-request')
   const call = start('order', {}, { ...TOKEN, hedgeAfter: 100 })
   await ending(call)
-  expect(call).toMatchObject({ took: 100, end: { result: { order: 2 } } })
-})
-
-test('one route’s mark does not let another route be hedged', async () => {
-  await run('order', { action: 'buy' }, TOKEN)
-  const { attempts } = await runUnder({ replyDelay: 5000 }, 'order', { action: 'tip' }, { ...TOKEN, hedgeAfter: 100 })
-  expect(attempts).toBe(1)
+  expect(call).toMatchObject({ took: 100, end: { result: { order: 1 } } })
 })
 
 test('hedges stop at five extra sends', async () => {

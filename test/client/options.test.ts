@@ -124,7 +124,7 @@ describe('data', () => {
 
   test.each([
     ['a date', () => ({ at: new Date(0), list: [new Date(NaN)] })],
-    ['empty values', () => ({ none: undefined, nan: NaN, nil: null, text: '', list: [], map: new Map() })],
+    ['empty values', () => ({ none: undefined, nan: NaN, nil: null, text: '', list: [] })],
     ['an ArrayBuffer', () => ({ file: { bytes: Uint8Array.of(1, 2).buffer, empty: new ArrayBuffer(0) } })],
     ['a CloudID', () => ({ steps: phone.wx.cloud.CloudID('id') })],
     ['toJSON', () => ({ price: { toJSON: () => '1.00' } })],

@@ -1,6 +1,6 @@
 import { deduped, refusal, reply } from './scripted-server'
 import { CACHE, CRASH, HOUR, MINUTE, TOKEN, clock, db, functions, orders, pass, phone, relaunch } from './world'
-import { run, runUnder, start, tokens, useWorld } from './world'
+import { run, runTask, runUnder, start, tokens, useWorld } from './world'
 
 useWorld()
 
@@ -9,7 +9,12 @@ const CAKE = { item: '蛋糕' }
 const LOCKED = { ...TOKEN, lock: 'checkout' }
 const REPLAYED = { result: { order: 1 }, replayed: true }
 const SECOND = { result: { order: 2 }, replayed: false }
-const CONFLICT = { code: 'CONFLICT', outcome: 'applied', result: { order: 1 }, userMessage: '之前的提交已成功' }
+const CONFLICT = {
+  code: 'CONFLICT',
+  outcome: 'applied',
+  result: { order: 1 },
+  userMessage: '本次未提交，之前的提交已成功',
+}
 
 /** An order that reaches the function, while its caller never learns what came of it. */
 async function orderUnheard(options = TOKEN) {
@@ -55,7 +60,11 @@ describe('a later call for the same intent', () => {
     ['a timeout', orderUnheard],
     ['a crash', () => runUnder({ ...CRASH, ran: true }, 'order', TEA, TOKEN)],
     ['clearCache', () => orderUnheard().then(db.clearCache)],
-    ['a write to another function', () => orderUnheard().then(() => run('save'))],
+    ['a login', () => orderUnheard().then(() => run('save', {}, { ready: false }))],
+    ['a queued write', () => orderUnheard().then(() => db.dbEnqueue('checkIn').then(() => pass()))],
+    ['an upload', () => orderUnheard().then(() => runTask('upload', () => 'file', { idempotent: true }))],
+    ['a login has set the account', () => orderUnheard().then(() => db.configure({ account: 'ann' }))],
+    ['a relaunch and a login', () => orderUnheard().then(() => (relaunch(), db.configure({ account: 'ann' })))],
     ['a refusal by the platform', () => orderUnheard().then(() => runUnder({ error: -501003 }, 'order', TEA, TOKEN))],
     [
       'the app was killed in mid-call',
@@ -83,7 +92,10 @@ describe('a later call for the same intent', () => {
 
   test.each([
     ['ten minutes', () => pass(10 * MINUTE)],
-    ['23 hours and a relaunch', () => pass(23 * HOUR).then(relaunch)],
+    ['25 hours and a relaunch', () => pass(25 * HOUR).then(relaunch)],
+    ['the clock was set forward a year', () => (clock.setSystemTime(clock.now + 365 * 24 * HOUR), relaunch())],
+    ['a write to another function', () => run('save')],
+    ['a task that may have written', () => runTask('cancel', () => 'done')],
     ['the clock was set back a day', () => clock.setSystemTime(clock.now - 24 * HOUR)],
     ['another write to that function', () => runUnder('throttled', 'order', CAKE, { maxRetries: 0 })],
     ['another write and a relaunch', () => runUnder(CRASH, 'order', CAKE, TOKEN).then(relaunch)],
@@ -98,15 +110,6 @@ describe('a later call for the same intent', () => {
     await orderUnheard(LOCKED)
     expect(await run('order', CAKE, LOCKED)).toMatchObject(CONFLICT)
     expect(orders).toEqual([TEA])
-  })
-
-  test('is a new purchase after 24 hours, and old tokens leave storage', async () => {
-    await orderUnheard()
-    await runUnder(CRASH, 'order', CAKE, TOKEN)
-    await pass(24 * HOUR + 1)
-    relaunch()
-    expect(await run('order', TEA, TOKEN)).toMatchObject(SECOND)
-    for (const old of tokens().slice(0, 2)) expect([...phone.storage.values()].join()).not.toContain(old)
   })
 
   test('takes the place of an earlier call that is still on its way', async () => {

@@ -7,11 +7,11 @@ describe('onEvent', () => {
     const events = watchEvents()
     phone.script('lose-request', 'unavailable')
     await run('read', { phone: '13800000000' }, { ...READ, hedgeAfter: 200 })
-    const { delay } = events.seen[1]
+    const { delay, callId } = events.seen[1]
     expect(events.seen).toEqual([
-      { type: 'hedge', name: 'read', attempt: 2, delay: 200, elapsed: 200 },
-      { type: 'retry', name: 'read', attempt: 3, delay, code: 'UNAVAILABLE', elapsed: 200 + delay },
-      { type: 'success', name: 'read', attempt: 3, elapsed: 200 + delay },
+      { type: 'hedge', callId, name: 'read', attempt: 2, delay: 200, elapsed: 200 },
+      { type: 'retry', callId, name: 'read', attempt: 3, delay, code: 'UNAVAILABLE', elapsed: 200 + delay },
+      { type: 'success', callId, name: 'read', attempt: 3, elapsed: 200 + delay },
     ])
   })
 

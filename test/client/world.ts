@@ -15,8 +15,8 @@ export const CRASH = { error: -504002 }
 
 /** One test's world. `db` is the built client, in a bare realm on `phone`. */
 export let clock, phone, db, functions, logged
-/** The data of every run of `read`, `save` and `order`. */
-export let reads, saves, orders
+/** The data of every run of `read`, `save`, `order` and `checkIn`. */
+export let reads, saves, orders, checkIns
 let calls
 
 export const pass = (ms = 0) => clock.tickAsync(ms)
@@ -83,10 +83,11 @@ export function watchEvents() {
 /** Gives each test a new world, and holds that it ends with every call settled and no timer or listener. */
 export function useWorld() {
   beforeEach(() => {
-    ;[calls, reads, saves, orders, logged] = [[], [], [], [], []]
+    ;[calls, reads, saves, orders, checkIns, logged] = [[], [], [], [], [], []]
     functions = {
       read: (data) => ({ ...data, run: reads.push(data) }),
       other: () => 'other',
+      checkIn: deduped((data) => ({ status: 'done', result: { checkIn: checkIns.push(data) } })),
       save: (data) => ({ saved: saves.push(data) }),
       order: deduped((data) => ({ status: 'done', result: { order: orders.push(data) } })),
     }

@@ -79,7 +79,7 @@ describe.each(KINDS)('a %s', (kind) => {
     await kit.pass(30_000)
     expect([kit.phone.sends.length, page.updates.length]).toEqual(before)
     expect(token.cancelled).toBe(true)
-    await expect(loaded).resolves.toBeUndefined()
+    await expect(loaded).resolves.toMatchObject({ status: 'retrying' })
     await expect(read).rejects.toMatchObject({ code: 'CANCELLED' })
   })
 

@@ -56,6 +56,6 @@ export function createGlobals(phone: Phone, config: AppConfig, thread: Thread): 
     wx: launchWx(phone.wx, thread),
     global: Object.create(globalThis) as unknown,
     requirePlugin: Object.assign(requirePlugin, { async: (name: string) => Promise.resolve(requirePlugin(name)) }),
-    __wxConfig: { ...config, envVersion: 'develop', platform: 'devtools' },
+    __wxConfig: { ...config, envVersion: 'release', platform: 'devtools' },
   }
 }

@@ -51,7 +51,7 @@ export const RETURNS: Record<string, (...args: never[]) => unknown> = {
   getExtConfigSync: () => ({}),
   getBatteryInfoSync: () => ({ level: 100, isCharging: false }),
   getMenuButtonBoundingClientRect: () => ({ left: 281, right: 368, top: 48, bottom: 80, width: 87, height: 32 }),
-  getAccountInfoSync: () => ({ miniProgram: { appId: 'wx0000000000000000', envVersion: 'develop', version: '' } }),
+  getAccountInfoSync: () => ({ miniProgram: { appId: 'wx0000000000000000', envVersion: 'release', version: '' } }),
   getPerformance: () => inertObject({ now: Date.now, getEntries: () => [], getEntriesByType: () => [] }),
   createAnimation: animation,
   createCanvasContext: canvasContext,

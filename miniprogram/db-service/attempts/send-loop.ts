@@ -1,0 +1,276 @@
+/** Sends one job until it is answered or nobody waits. Several sends can be in the air, and the first answer wins. */
+import { notApplied, unknown, withOutcome, type Failure } from '../errors/failure'
+import { NEVER, type Host } from '../host/host'
+import type { Report } from '../transport/send'
+import { ignore } from '../values/callbacks'
+import type { LinkOf } from './link'
+import type { Routes } from './routes'
+import { createSchedule, type Plan } from './schedule'
+import { createStopwatch } from './stopwatch'
+import type { Job, SendLoop, Waiter } from './types'
+
+/** A wait is not worth mentioning to the user until it is this long, and longer than its function's usual. */
+const NOTICEABLE = 2500
+/** How long a write whose deadline passed in the background still waits for an answer that may be on its way. */
+const LAST_LISTEN = 2000
+const TIMED_OUT = 'timed out'
+
+/**
+ * - `sending`: a send is planned, or sends are in the air and a hedge may follow.
+ * - `stopped`: no more sends, but those in the air are waited for.
+ * - `lingering`: nobody waits. A write in the air stays open until its deadline, so that its lock holds.
+ * - `ended`: only a late answer is still passed on.
+ */
+type State = 'sending' | 'stopped' | 'lingering' | 'ended'
+
+/** Times are on the loop's stopwatch. */
+interface Seat {
+  waiter: Waiter
+  joinedAt: number
+  deadline: number
+  clearDeadline: () => void
+}
+
+interface InAir {
+  sentAt: number
+  report: Promise<unknown>
+}
+
+export interface Channels {
+  host: Host
+  linkOf: LinkOf
+  routes: Routes
+}
+
+export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: Job<Result>): SendLoop {
+  const { network } = host
+  const link = linkOf(job.destination)
+  const route = routes.of(job.destination, job.isWrite)
+  const schedule = createSchedule(host, route)
+  const stopwatch = createStopwatch(host)
+  const inAir: InAir[] = []
+  let seats: Seat[] = []
+  let state: State = 'sending'
+  /** The first send, a retry or an ask. With none planned, the next send is a hedge. */
+  let planned: Plan | undefined = { reason: 'first', at: 0, delay: 0 }
+  let attempts = 0
+  let latestFailure: Failure | undefined
+  let { mayHaveRun } = job
+  let isAnswered = false
+  let isRetrying = false
+  let isUrgent = false
+  /** The latest deadline of any waiter: on the stopwatch, and on the clock, which counts the background too. */
+  let deadline = 0
+  let sendBy = 0
+  let clearAlarm = ignore
+  let clearTimeout = ignore
+
+  const covering = (failure: Failure) => (mayHaveRun || inAir.length ? withOutcome(failure, 'unknown') : failure)
+  const expiryOf = ({ sentAt }: InAir, seat: Seat) => Math.max(sentAt, seat.joinedAt) + seat.waiter.limits.timeout
+
+  /** Does whatever is due, and sets the alarm for what comes next. */
+  function advance(isHurried = false): void {
+    const now = stopwatch.elapsed()
+    const [lead] = seats
+    if (!lead) return
+    clearAlarm()
+    link.held.delete(advance)
+    if (state === 'sending' && job.isWrite && host.now() > sendBy) stopLate(now)
+    if (state === 'stopped' && !inAir.length) return release(seats, latestFailure ?? notApplied('CANCELLED'))
+
+    const { limits } = lead.waiter
+    const plan = state === 'sending' && (planned ?? (job.repeat() === 'hedge' && schedule.hedge(limits)))
+    const isFree = isHurried || network.isOffline
+    let sendAt = plan ? schedule.dueAt(plan, limits, isHurried) : NEVER
+    let isHeld = false
+    if (plan && sendAt <= now && now < deadline) {
+      sendAt = now + (isUrgent ? 0 : link.waitFor(plan.reason, isFree))
+      if (sendAt <= now) return send(plan, now, isFree)
+      isHeld = !!planned && link.isOpen()
+    }
+    if (isHeld || isRetrying || attempts > 1) link.held.add(advance)
+
+    // A write that is not going to be repeated does not say that it is.
+    const noticeAt = /retry|hedge/.test(job.repeat()) ? Math.max(NOTICEABLE, route.usual()) : NEVER
+    if (isHeld || now >= noticeAt) isRetrying = true
+    if (now < deadline) clearAlarm = stopwatch.at(Math.min(sendAt, isRetrying ? NEVER : noticeAt), wake)
+    const obstacle = isHeld || network.isOffline ? covering(notApplied(isHeld ? 'CIRCUIT_OPEN' : 'NETWORK')) : undefined
+    for (const seat of seats) if (seats.includes(seat)) seat.waiter.onProgress({ isRetrying, obstacle })
+  }
+
+  /** A call that goes well costs the platform no listener. */
+  function wake(): void {
+    if (seats.length) network.watch(advance)
+    advance()
+  }
+
+  /** An order that was tapped long ago must not be placed now. */
+  function stopLate(now: number): void {
+    state = 'stopped'
+    deadline = now + LAST_LISTEN
+    for (const seat of seats) setDeadline(seat, Math.min(seat.deadline, deadline))
+  }
+
+  function send({ reason, delay }: Plan, now: number, isFree: boolean): void {
+    const tellLink = link.depart(reason, isFree)
+    const tellRoute = route.depart()
+    const attempt = ++attempts
+    schedule.noteSend(reason, now)
+    planned = undefined
+    isUrgent = false
+    // Counted as in the air before it leaves, since the app's code can run, and cancel, from inside `job.send`.
+    const sent: InAir = { sentAt: now, report: undefined as never }
+    inAir.push(sent)
+    sent.report = job.send({ attempt, reason, delay, failure: latestFailure }).then((report) => {
+      const wins = report.type === 'answer' && !isAnswered
+      const wasOpen = link.isOpen()
+      inAir.splice(inAir.indexOf(sent), 1)
+      tellLink(report, wins)
+      tellRoute(report, wins)
+      if (report.type !== 'failure' || report.failure.outcome !== 'not-applied') mayHaveRun = true
+      if (wasOpen !== link.isOpen()) job.onBreaker(!wasOpen)
+      job.onReport(attempt, report, wins)
+      if (!isAnswered) receive(report)
+    })
+    raceLatest()
+    advance()
+  }
+
+  /** Races the latest send against its timer. A send that loses stays in the air, so its answer can still win. */
+  function raceLatest(): void {
+    clearTimeout()
+    const latest = inAir[inAir.length - 1]
+    const [lead] = seats
+    if (!latest || !lead) return
+    const timer = new Promise((resolve) => {
+      clearTimeout = stopwatch.at(expiryOf(latest, lead), () => resolve(TIMED_OUT))
+    })
+    void Promise.race([latest.report, timer]).then((first) => {
+      const isWaitedFor = seats.length && latest === inAir[inAir.length - 1] && !(planned && state === 'sending')
+      if (first === TIMED_OUT && isWaitedFor) recover(unknown('TIMEOUT'))
+    })
+  }
+
+  function receive(report: Report<Result>): void {
+    if (report.type === 'answer') {
+      isAnswered = true
+      end()
+      job.onAnswer(report.answer)
+      link.wakeHeld()
+    } else if (!seats.length) {
+      if (!inAir.length) end()
+    } else if (report.type === 'failure') recover(report.failure)
+    else {
+      latestFailure = unknown('TIMEOUT', 'the write is still in progress on the server')
+      planned ??= schedule.ask(stopwatch.elapsed())
+      raceLatest()
+      wake()
+    }
+  }
+
+  /** Goes on for the first waiter who can, and releases those ahead of it. */
+  function recover(failure: Failure): void {
+    latestFailure = failure
+    const asked = seats
+    const heir = asked.findIndex((seat) => seat.waiter.wantsRetry(covering(failure)) && canGoOn(seat, failure))
+    if (heir) release(heir < 0 ? asked : asked.slice(0, heir), failure)
+    if (!seats.length) return
+    isRetrying = true
+    raceLatest()
+    wake()
+  }
+
+  function canGoOn(seat: Seat, failure: Failure): boolean {
+    const now = stopwatch.elapsed()
+    const repeat = job.repeat()
+    const isSafe = repeat === 'if-unrun' ? covering(failure).outcome === 'not-applied' : repeat !== 'never'
+    if (state === 'sending' && isSafe) {
+      const retry = schedule.retry(seat.waiter.limits, now, seat.deadline, failure.retryAfter)
+      planned ??= retry
+      if (planned) return true
+    }
+    return inAir.some((sent) => now < expiryOf(sent, seat))
+  }
+
+  /** Waiters are told last, so that a call that they make in turn finds the loop as it now is. */
+  function release(leaving: Seat[], cause: Failure): void {
+    const gone = leaving.filter((seat) => seats.includes(seat))
+    if (!gone.length) return
+    const [lead] = seats
+    seats = seats.filter((seat) => !gone.includes(seat))
+    for (const seat of gone) seat.clearDeadline()
+    // Sends may still be made for those who stay.
+    const failure = seats.length ? withOutcome(cause, 'unknown') : covering(cause)
+    if (!seats.length) abandon(failure)
+    else if (seats[0] !== lead) raceLatest()
+    for (const { waiter } of gone) waiter.onFailure(failure)
+  }
+
+  function abandon(failure: Failure): void {
+    if (job.isWrite && inAir.length && stopwatch.elapsed() < deadline) {
+      rest()
+      state = 'lingering'
+      clearAlarm = stopwatch.at(deadline, end)
+    } else end(failure)
+    job.onAbandon(failure)
+  }
+
+  function rest(): void {
+    clearAlarm()
+    clearTimeout()
+    link.held.delete(advance)
+    routes.early?.delete(advance)
+    network.unwatch(advance)
+  }
+
+  /** `told` is the failure that the last waiter gets, if one is being told. */
+  function end(told?: Failure): void {
+    if (state === 'ended') return
+    state = 'ended'
+    for (const seat of seats) seat.clearDeadline()
+    seats = []
+    rest()
+    job.onEnd(!told && !mayHaveRun && !inAir.length)
+  }
+
+  function setDeadline(seat: Seat, time: number): void {
+    seat.clearDeadline()
+    seat.deadline = time
+    seat.clearDeadline = stopwatch.at(time, () =>
+      release([seat], inAir.length ? unknown('TIMEOUT') : (latestFailure ?? notApplied('CIRCUIT_OPEN'))),
+    )
+  }
+
+  return {
+    attempts: () => attempts,
+    isWaitedFor: () => seats.length > 0,
+    join(waiter) {
+      const now = stopwatch.elapsed()
+      const seat: Seat = { waiter, joinedAt: now, deadline: 0, clearDeadline: ignore }
+      seats = [...seats, seat]
+      setDeadline(seat, now + waiter.timeLeft)
+      deadline = Math.max(deadline, seat.deadline)
+      sendBy = Math.max(sendBy, host.now() + waiter.timeLeft)
+      // A double tap on a write is one person asking once.
+      const insists = waiter.isUrgent && !!planned && !(job.isWrite && attempts)
+      if (insists) isUrgent = true
+      state = 'sending'
+      routes.early?.add(advance)
+      if (seats.length === 1) raceLatest()
+      advance(insists)
+      if (waiter.isWatchful && seats.length) network.watch(advance)
+    },
+    dismiss(waiter, failure) {
+      release(
+        seats.filter((seat) => seat.waiter === waiter),
+        failure,
+      )
+    },
+    stop() {
+      if (state !== 'sending') return
+      state = 'stopped'
+      raceLatest()
+      advance()
+    },
+  }
+}

@@ -1,0 +1,77 @@
+import { ignore, quietly } from '../values/callbacks'
+
+/** `resumed` is true on reconnecting and on returning to the foreground. Otherwise only `isOffline` may have changed. */
+export type NetworkListener = (resumed: boolean) => void
+
+/** What the phone says of its link. It is a hint, and is only kept while somebody watches. */
+export interface Network {
+  isOffline: boolean
+  /** Watching twice with one listener is watching once. */
+  watch(listener: NetworkListener): void
+  unwatch(listener: NetworkListener): void
+  /** Asks the phone afresh, and then calls `done`. */
+  check(done: () => void): void
+  /** The cloud has answered, so a phone that still says that it is offline is wrong. */
+  noteAnswer(): void
+}
+
+export function createNetwork(): Network {
+  const listeners = new Set<NetworkListener>()
+  let saysOffline = false
+  let isWrong = false
+
+  function report(isConnected: boolean, resumed: boolean): void {
+    saysOffline = !isConnected
+    if (isConnected) isWrong = false
+    network.isOffline = saysOffline && !isWrong && listeners.size > 0
+    for (const listener of [...listeners]) if (listeners.has(listener)) listener(resumed && !network.isOffline)
+  }
+
+  function ask(use: (isConnected: boolean) => void, fail = ignore): void {
+    try {
+      // iOS has reported the undocumented type "offline".
+      wx.getNetworkType({ success: ({ networkType }) => use(!/none|off/.test(networkType)), fail })
+    } catch {
+      fail()
+    }
+  }
+
+  function onChange(change: object): void {
+    isWrong = false
+    report((change as { isConnected: boolean }).isConnected, true)
+  }
+  const onShow = () => ask((isConnected) => report(isConnected, true))
+
+  const network: Network = {
+    isOffline: false,
+    watch(listener) {
+      const isFirst = !listeners.size
+      listeners.add(listener)
+      if (!isFirst) return
+      quietly(() => wx.onNetworkStatusChange(onChange))
+      // Plugins have no app events.
+      quietly(() => wx.onAppShow(onShow))
+      network.check(ignore)
+    },
+    unwatch(listener) {
+      if (!listeners.delete(listener) || listeners.size) return
+      network.isOffline = false
+      quietly(() => wx.offNetworkStatusChange(onChange))
+      quietly(() => wx.offAppShow(onShow))
+    },
+    check(done) {
+      ask((isConnected) => {
+        report(isConnected, network.isOffline)
+        done()
+      }, done)
+    },
+    noteAnswer() {
+      if (!saysOffline || isWrong) return
+      ask((isConnected) => {
+        isWrong = !isConnected
+        report(isConnected, isConnected && network.isOffline)
+      })
+    },
+  }
+  return network
+}

@@ -1,0 +1,31 @@
+import { ignore, quietly } from '../values/callbacks'
+
+/** The phone's storage. Nothing here throws: a failed read gives nothing, and a failed write gives `false`. */
+export interface Storage {
+  read(key: string): unknown
+  write(key: string, value: unknown): boolean
+  remove: (key: string) => void
+  keys(prefix: string): string[]
+  /** These do not block, for the path of a plain read. A callback is not called when its read fails. */
+  readLater(key: string, use: (value: unknown) => void): void
+  writeLater(key: string, value: unknown): void
+  keysLater(use: (keys: string[]) => void): void
+}
+
+export const wxStorage: Storage = {
+  // WeChat gives '' for a missing key.
+  read: (key) => quietly(() => wx.getStorageSync<unknown>(key)) || undefined,
+  write(key, value) {
+    try {
+      wx.setStorageSync(key, value)
+      return true
+    } catch {
+      return false
+    }
+  },
+  remove: (key) => quietly(() => wx.removeStorageSync(key)),
+  keys: (prefix) => quietly(() => wx.getStorageInfoSync().keys.filter((key) => key.startsWith(prefix))) ?? [],
+  readLater: (key, use) => quietly(() => wx.getStorage({ key, success: ({ data }) => quietly(() => use(data)) })),
+  writeLater: (key, data) => quietly(() => wx.setStorage({ key, data, fail: ignore })),
+  keysLater: (use) => quietly(() => wx.getStorageInfo({ success: ({ keys }) => use(keys) })),
+}

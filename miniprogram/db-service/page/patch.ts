@@ -1,0 +1,72 @@
+/** Works out the least that `setData` must be given, in as many calls as the platform's limit needs. */
+import { isObject, type Data } from '../values/guards'
+import { byteLength } from '../values/text'
+
+/** One `setData` takes 1,024 KB. */
+const MAX_BYTES = 1000 * 1024
+/** What a path can name. Any other key is sent with its parent. */
+const PATH_STEP = /^[a-z_$][\w$]*$/i
+/** Beyond this many, changes to most of a list's rows are sent as one new list. */
+const FEW_ROWS = 8
+
+export type Change = [path: string, value: unknown]
+
+function isEqual(one: unknown, other: unknown): boolean {
+  if (!one || !other || typeof one !== 'object' || typeof other !== 'object') return one === other
+  const keys = Object.keys(one)
+  if (keys.length !== Object.keys(other).length || Array.isArray(one) !== Array.isArray(other)) return false
+  for (const key of keys) {
+    const value = (one as Data)[key]
+    if (value !== (other as Data)[key] && !isEqual(value, (other as Data)[key])) return false
+  }
+  return true
+}
+
+/** Adds to `changes` what turns `current` into `next`. A path can set a row or a field, but cannot remove one. */
+export function diff(path: string, current: unknown, next: unknown, changes: Change[]): void {
+  if (Array.isArray(current) && Array.isArray(next) && current.length && next.length >= current.length) {
+    const changed: number[] = []
+    for (let index = 0; index < next.length; index++) if (!isEqual(current[index], next[index])) changed.push(index)
+    const replaced = changed.length - (next.length - current.length)
+    if (replaced > FEW_ROWS && replaced > current.length / 2) changes.push([path, next])
+    else for (const index of changed) diff(`${path}[${index}]`, current[index], next[index], changes)
+  } else if (isObject(current) && isObject(next) && isReachable(current, next)) {
+    for (const key of Object.keys(next)) diff(`${path}.${key}`, current[key], next[key], changes)
+  } else if (!isEqual(current, next)) changes.push([path, next])
+}
+
+const isReachable = (current: Data, next: Data) =>
+  Object.keys(current).every((key) => next[key] !== undefined) &&
+  Object.keys(next).every((key) => PATH_STEP.test(key) || isEqual(current[key], next[key]))
+
+/** Returns copies, in batches that each fit. A value that is too large for one is sent piece by piece. */
+export function toBatches(changes: Change[]): Data[] {
+  const batches: Data[] = []
+  let bytes = Infinity
+
+  function add([path, value]: Change): void {
+    const json = JSON.stringify(value) ?? 'null'
+    const size = byteLength(path + json) + 4
+    if (size > MAX_BYTES) return split(path, JSON.parse(json))
+    if (bytes + size > MAX_BYTES) {
+      batches.push({})
+      bytes = 0
+    }
+    bytes += size
+    batches[batches.length - 1]![path] = JSON.parse(json)
+  }
+
+  function split(path: string, value: unknown): void {
+    const keys = isObject(value) ? Object.keys(value).filter((key) => PATH_STEP.test(key)) : []
+    if (!Array.isArray(value) && !keys.length)
+      return console.error(`${path} is too large for setData, whose limit is 1,024 KB`)
+    const shell = Array.isArray(value) ? [] : { ...(value as Data) }
+    for (const key of keys) delete (shell as Data)[key]
+    add([path, shell])
+    if (Array.isArray(value)) value.forEach((row, index) => add([`${path}[${index}]`, row]))
+    for (const key of keys) add([`${path}.${key}`, (value as Data)[key]])
+  }
+
+  changes.forEach(add)
+  return batches
+}

@@ -1,0 +1,32 @@
+import type { ErrorCode } from '../errors/failure'
+
+/** It never holds data or results. */
+export interface DbEvent {
+  type: 'retry' | 'hedge' | 'fallback' | 'breaker-open' | 'breaker-close' | 'success' | 'failure'
+  /** The same in all events of one call, and no other call of this launch has it. */
+  callId: number
+  name: string
+  /** The number of the send that a retry or hedge makes. Otherwise, the sends so far. */
+  attempt: number
+  /** How long a retry or hedge waited. */
+  delay?: number
+  code?: ErrorCode
+  /** The time since the call began. */
+  elapsed: number
+}
+
+/** The steps between events, for tools that draw a call's life. */
+export interface TraceEvent extends Omit<DbEvent, 'type'> {
+  /**
+   * `start`: the call was made. `join`: it shares the sends of call `joined`. `held`: the breaker keeps its next send
+   * back. `send`: send number `attempt` is about to leave. `reply`: that send came back, with `code` if it failed.
+   */
+  type: DbEvent['type'] | 'start' | 'join' | 'held' | 'send' | 'reply'
+  /** For `start`. */
+  kind?: 'read' | 'write' | 'queued' | 'question'
+  joined?: number
+  /** For `send`. An `ask` follows a reply that the write is still in progress. */
+  reason?: 'first' | 'retry' | 'hedge' | 'ask'
+  /** For `reply`: it is the call's answer. */
+  wins?: boolean
+}

@@ -1,0 +1,62 @@
+/** Every write of this launch, of any kind, and those pending from earlier ones: what live pages lay over answers. */
+import type { Host } from '../host/host'
+import { createSignal } from '../values/callbacks'
+import { firstOf } from '../values/collections'
+import type { Data } from '../values/guards'
+import type { Owner, WriteStatus } from './record'
+
+/** Ended writes that are remembered, for answers that were asked for before they ended. */
+const MAX_ENDED = 2000
+
+export interface Act extends Owner {
+  readonly id: string
+  readonly name: string
+  readonly data: Data | undefined
+  readonly invalidates?: readonly string[]
+  account: string
+  status: WriteStatus
+  /** The moment at which it ended. */
+  endedAt?: number
+  /** The function said no, even if nothing proves that it did nothing. */
+  isRefused?: boolean
+}
+
+export interface Activity {
+  /** Oldest first. */
+  acts: ReadonlyMap<string, Act>
+  /** Adds a write, or replaces what is known of it. */
+  put(act: Act): void
+  /** Notes that a write has ended now. */
+  end(act: Act): void
+  /** Forgets a write that was never sent, or that another stands for. */
+  drop(id: string): void
+  listen: (listener: (act: Act) => void) => () => void
+}
+
+export function createActivity(host: Host): Activity {
+  const acts = new Map<string, Act>()
+  const ended = new Set<string>()
+  const changes = createSignal<Act>()
+
+  function put(act: Act): void {
+    acts.set(act.id, act)
+    ended.delete(act.id)
+    if (act.endedAt !== undefined && ended.add(act.id).size > MAX_ENDED) {
+      const oldest = firstOf(ended)!
+      ended.delete(oldest)
+      acts.delete(oldest)
+    }
+    changes.emit(act)
+  }
+
+  return {
+    acts,
+    put,
+    end: (act) => put({ ...act, endedAt: host.moment() }),
+    drop(id) {
+      const act = acts.get(id)
+      if (act && acts.delete(id)) changes.emit(act)
+    },
+    listen: changes.listen,
+  }
+}

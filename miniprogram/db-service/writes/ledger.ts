@@ -1,0 +1,192 @@
+/** The list of pending writes, one for all clients. It is read from storage once, and then written through. */
+import type { Host } from '../host/host'
+import { createSignal } from '../values/callbacks'
+import { remember } from '../values/collections'
+import type { Activity } from './activity'
+import { ROOM_KEY, WRITE_KEY, type Archive } from './archive'
+import { belongsTo, isOpen, type Owner, type WriteRecord, type WriteStatus } from './record'
+
+export const MAX_WRITES = 2000
+/** How long an unknown write still guards its intent once it is dismissed. */
+const DISMISSED_GUARD = 24 * 3600_000
+/** The moment for what ended in an earlier launch: after every answer that it cached, and before any read of this one. */
+const BEFORE_LAUNCH = 0.5
+
+export interface Ledger {
+  /** Oldest first, of all accounts, dismissed ones included. */
+  all(): ReadonlyMap<string, WriteRecord>
+  /** The same, but nothing until a write or the app has needed them, or storage has shown that it holds some. */
+  loaded(): ReadonlyMap<string, WriteRecord>
+  /** One account's writes for an intent, oldest first. */
+  forIntent(intent: string | undefined, account: string): WriteRecord[]
+  statusOf(write: WriteRecord): WriteStatus
+  isOut(write: WriteRecord): boolean
+
+  /** Runs `edit`, then stores what it touched and tells watchers once. The changes below belong inside it. */
+  change<T>(edit: () => T): T
+  /** Stores a new write at once. Returns whether that worked. If not, it is kept in memory unless storing `isRequired`. */
+  add(write: WriteRecord, isRequired?: boolean): boolean
+  update(write: WriteRecord, fields?: Partial<WriteRecord>): void
+  /** Counts a caller who starts (1) or stops (-1) waiting for it. */
+  noteOut(write: WriteRecord, step: 1 | -1): void
+  remove(write: WriteRecord): void
+
+  /** A write has been made, so that none before it can be plainly retried, `except` the one that it repeats. */
+  noteWrite(owner: Owner, except?: WriteRecord): void
+  /** Passes writes made with no account to this one: those of one home, or all. */
+  adopt(account: string, home?: string): void
+  /** Called after each change. */
+  listen: (listener: () => void) => () => void
+}
+
+export function createLedger(host: Host, archive: Archive, activity: Activity): Ledger {
+  const writes = new Map<string, WriteRecord>()
+  const byIntent = new Map<string | undefined, Set<WriteRecord>>()
+  const latest = new Set<WriteRecord>()
+  const callers = new Map<WriteRecord, number>()
+  const touched = new Set<WriteRecord>()
+  const unsaved = new Set<WriteRecord>()
+  const changes = createSignal()
+  /** Until the list has been read: what is to be done to it then. */
+  let deferred: (() => void)[] | undefined = []
+  let latestOrder = 0
+  let depth = 0
+
+  const isListed = (write: WriteRecord) => writes.get(write.id) === write
+  const isOut = (write: WriteRecord) => callers.has(write)
+  const statusOf = (write: WriteRecord) => (isOut(write) && !write.reply ? 'sending' : write.status)
+  const hasLapsed = ({ dismissedAt = Infinity }: WriteRecord) => host.now() - dismissedAt > DISMISSED_GUARD
+
+  function index(write: WriteRecord): void {
+    writes.set(write.id, write)
+    latestOrder = write.order
+    if (write.intent) remember(byIntent, write.intent, () => new Set<WriteRecord>()).add(write)
+    if (write.isLatest) latest.add(write)
+  }
+
+  /** Tells live pages what has become of a write. */
+  function publish(write: WriteRecord, endedAt: number): void {
+    const { id, home, account, name, invalidates, error } = write
+    const status = statusOf(write)
+    const known = activity.acts.get(id)
+    const goesOn = isListed(write) && !write.dismissedAt && (/queued|sending/.test(status) || isOpen(write))
+    if (!goesOn && known?.endedAt && known.status === status) return void (known.account = account)
+    const data = known?.data ?? write.data
+    const isRefused = error?.code === 'BUSINESS'
+    activity.put({
+      id,
+      home,
+      account,
+      name,
+      data,
+      invalidates,
+      status,
+      isRefused,
+      endedAt: goesOn ? undefined : endedAt,
+    })
+  }
+
+  function load(): void {
+    const tasks = deferred
+    if (!tasks) return
+    deferred = undefined
+    change(() => {
+      const stored = archive.loadAll()
+      stored.forEach(index)
+      tasks.forEach((task) => task())
+      for (const write of stored) {
+        if (hasLapsed(write)) remove(write)
+        else publish(write, BEFORE_LAUNCH)
+      }
+    })
+    if (writes.size) changes.emit()
+  }
+
+  function change<T>(edit: () => T): T {
+    depth++
+    try {
+      return edit()
+    } finally {
+      if (!--depth && touched.size) {
+        const changed = [...touched]
+        touched.clear()
+        for (const write of changed) if (unsaved.delete(write) && isListed(write)) archive.save(write)
+        for (const write of changed) publish(write, host.moment())
+        changes.emit()
+      }
+    }
+  }
+
+  function update(write: WriteRecord, fields?: Partial<WriteRecord>): void {
+    touched.add(Object.assign(write, fields))
+    unsaved.add(write)
+    if (write.isLatest && isListed(write)) latest.add(write)
+  }
+
+  function remove(write: WriteRecord): void {
+    if (!isListed(write)) return
+    writes.delete(write.id)
+    latest.delete(write)
+    const siblings = byIntent.get(write.intent)
+    if (siblings?.delete(write) && !siblings.size) byIntent.delete(write.intent)
+    archive.remove(write.id)
+    touched.add(write)
+  }
+
+  const all = () => (load(), writes)
+
+  host.storage.keysLater((keys) => {
+    if (keys.some((key) => key.startsWith(WRITE_KEY))) load()
+    else if (deferred && !keys.includes(ROOM_KEY)) archive.reserveLater()
+  })
+
+  return {
+    all,
+    loaded: () => writes,
+    forIntent(intent, account) {
+      load()
+      return [...(byIntent.get(intent) ?? [])].filter((write) => write.account === account && !hasLapsed(write))
+    },
+    statusOf,
+    isOut,
+    change,
+    add(write, isRequired) {
+      if (all().size >= MAX_WRITES) {
+        const oldest = [...writes.values()].find((other) => other.status !== 'queued' && !isOut(other))
+        if (oldest) remove(oldest)
+      }
+      write.order = latestOrder + 1
+      const isStored = archive.save(write)
+      if (isStored || !isRequired) {
+        index(write)
+        touched.add(write)
+      }
+      return isStored
+    },
+    update,
+    noteOut(write, step) {
+      const count = (callers.get(write) ?? 0) + step
+      if (count) callers.set(write, count)
+      else callers.delete(write)
+      touched.add(write)
+    },
+    remove,
+    noteWrite(owner, except) {
+      load()
+      for (const write of latest) {
+        if (write === except || !belongsTo(write, owner)) continue
+        latest.delete(write)
+        write.isLatest = false
+        archive.save(write)
+      }
+    },
+    adopt(account, home) {
+      const isOwnerless = (write: Owner) => !write.account && (home ?? write.home) === write.home
+      const pass = () => writes.forEach((write) => isOwnerless(write) && update(write, { account }))
+      for (const act of activity.acts.values()) if (isOwnerless(act)) act.account = account
+      if (deferred) deferred.push(pass)
+      else change(pass)
+    },
+    listen: changes.listen,
+  }
+}
