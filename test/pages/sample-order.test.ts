@@ -27,7 +27,8 @@ test('places an order for the chosen quantity, which stays within its limits', a
 
 test('makes one order of five taps and a lost reply', async () => {
   const page = await checkout()
-  shop.phone.script('lose-reply', { replyDelay: 2000 })
+  shop.phone.script('lose-reply')
+  shop.phone.faults = () => ({ replyDelay: 12_000 })
   // Straight to the handler, as taps are that come before the button is drawn disabled.
   for (let tap = 0; tap < 5; tap++) page.instance.submit()
   await shop.pass(11_000)
@@ -37,7 +38,7 @@ test('makes one order of five taps and a lost reply', async () => {
   expect(page.text()).toContain('下单成功')
   page.instance.submit()
   await shop.pass()
-  expect(sends()).toHaveLength(2)
+  expect(new Set(sends().map(({ data }) => data.__dbs.call)).size).toBe(1)
   expect(await shop.orders()).toHaveLength(1)
 })
 

@@ -1,5 +1,5 @@
 /** One person with one phone: impatient, on a bad network, and believing only what the app says. */
-import type { DbError } from '../../miniprogram/db-service/types'
+import type { DbError } from '../../miniprogram/db-service/index'
 import { dice } from '../bench/model/random'
 import { createIntent, type Intent, type Order } from './audit'
 import { drawFault } from './weather'

@@ -6,7 +6,6 @@ import { looksRefused, open } from '../transport/envelopes'
 import type { Answer } from '../transport/send'
 import type { Caller } from './caller'
 import { createDispatcher } from './dispatch'
-import type { Flight } from './flight'
 import type { Launcher, Pipeline } from './pipeline'
 import { addressOf, type Scope } from './scope'
 

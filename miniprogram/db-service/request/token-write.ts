@@ -8,7 +8,6 @@ import { earlierCalls, guards, openClaim, type Claim, type Wish } from '../write
 import { isOpen, type WriteRecord } from '../writes/record'
 import type { Request } from './call'
 import type { Caller } from './caller'
-import type { Flight } from './flight'
 import type { Launcher, Pipeline } from './pipeline'
 import { laneOf, type Scope } from './scope'
 import { announce, noteWrite } from './write'

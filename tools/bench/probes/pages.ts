@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { PageMethods } from '../../../miniprogram/db-service/types'
+import type { PageMethods } from '../../../miniprogram/db-service/index'
 import { mountPage } from '../../../testing/page'
 import { createPhone, inlineCloud } from '../../../testing/phone'
 import { atMost, times, type Section } from '../report'

@@ -1,6 +1,6 @@
 import { range, sum } from 'lodash'
 import { max, quantile } from 'simple-statistics'
-import type { DbError } from '../../../miniprogram/db-service/types'
+import type { DbError } from '../../../miniprogram/db-service/index'
 import { createPhone, type PhoneCloud } from '../../../testing/phone'
 import { audit, createIntent, type Goods, type Order } from '../../soak/audit'
 import { launch } from '../../soak/world'

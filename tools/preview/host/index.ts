@@ -1,5 +1,5 @@
 /** Stands in for the WeChat app: it launches the mini-program on the testing kit's loader, and draws it. */
-import type { DbEvent } from '../../../miniprogram/db-service/types'
+import type { DbEvent } from '../../../miniprogram/db-service/index'
 import { launch } from '../../../testing/loader/runtime/launch'
 import { firstPageOf } from '../../../testing/loader/runtime/router'
 import { element } from '../dom'

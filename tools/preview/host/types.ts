@@ -1,4 +1,4 @@
-import type { DbEvent } from '../../../miniprogram/db-service/types'
+import type { DbEvent } from '../../../miniprogram/db-service/index'
 import type { Phone } from '../../../testing/phone/index'
 import type { AppConfig, Script, Unit } from '../../../testing/loader/types'
 

@@ -1,6 +1,6 @@
 /** Pieces each call together from the phone's sends and the client's events. */
 import minBy from 'lodash/minBy'
-import type { DbEvent } from '../../../miniprogram/db-service/types'
+import type { DbEvent } from '../../../miniprogram/db-service/index'
 import { canonical, FIELD, type Reply } from '../../../miniprogram/db-service/protocol/wire'
 import type { Phone } from '../../../testing/phone/index'
 import type { FaultDetails, FunctionCall } from '../../../testing/phone/types'

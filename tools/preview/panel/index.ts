@@ -1,5 +1,5 @@
 /** The page around the phone: it owns the phone, and shows what the network and the database are doing. */
-import type { DbEvent } from '../../../miniprogram/db-service/types'
+import type { DbEvent } from '../../../miniprogram/db-service/index'
 import { createPhone } from '../../../testing/phone/index'
 import { byId } from '../dom'
 import type { HostWindow } from '../host/types'
