@@ -76,6 +76,16 @@ describe('wx.cloud.database()', () => {
     expect((await goods.count()).total).toBe(50)
   })
 
+  test('sorts by a Chinese field, and takes an empty pattern', async () => {
+    await cloud.insert('goods', [
+      { name: 'a', 价格: 1 },
+      { name: 'b', 价格: 2 },
+    ])
+    const found = db.collection('goods').where({ name: new db.RegExp({ regexp: '' }) })
+    expect(await rowsOf(found.orderBy('价格', 'DESC'))).toMatchObject([{ name: 'b' }, { name: 'a' }])
+    expect(() => found.orderBy('价格')).toThrow('order must be "asc" or "desc", not undefined')
+  })
+
   test('aggregates, with 20 rows unless it has a limit, and no lookup', async () => {
     await cloud.insert('goods', numbered(50))
     const listOf = async (build) => (await build(db.collection('goods').aggregate()).end()).list

@@ -45,7 +45,8 @@ export class Resources {
         const header = { ...request.header, 'x-wx-openid': openid }
         return { data: await callContainer(this.options.containers, { ...request, header }) }
       }
-      this.rateLimit.enforce()
+      // A watch reads again at each change, where the platform would push.
+      if (name !== 'watch') this.rateLimit.enforce()
       if (service === 'storage') return { data: storageAction(name, params as StorageParams, this.bucket, openid) }
       return await this.database.handleFor(openid, name, params as DatabaseParams)
     } catch (error) {

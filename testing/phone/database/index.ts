@@ -55,11 +55,8 @@ export function createDatabase(parts: DatabaseParts, config: DatabaseOptions): D
   const { db, through, values } = createBuilder()
   const { operation, watching } = createOperations(parts, through)
 
-  const changes = (kind: string, ref: Query | DocumentReference) => ({
-    update: operation(`${kind}.update`, async (options) => ({
-      stats: { updated: (await replyOf(ref.update(dataIn(options)))).updated },
-    })),
-  })
+  const update = (api: string, ref: Query | DocumentReference) =>
+    operation(api, async (options) => ({ stats: { updated: (await replyOf(ref.update(dataIn(options)))).updated } }))
 
   function document(ref: DocumentReference) {
     const rows = async () => (await replyOf(ref.get())).data
@@ -80,7 +77,7 @@ export function createDatabase(parts: DatabaseParts, config: DatabaseOptions): D
         const { updated, upsertedId } = await replyOf(ref.set(dataIn(options)))
         return { _id: ref.id, stats: { updated, created: Number(upsertedId !== undefined) } }
       }),
-      ...changes('document', ref),
+      update: update('document.update', ref),
       remove: operation('document.remove', async () => {
         const { deleted } = await replyOf(ref.remove())
         expectFound(deleted, 'remove', 'Write')
@@ -102,7 +99,7 @@ export function createDatabase(parts: DatabaseParts, config: DatabaseOptions): D
       field: (projection: object) => query(ref.field(projection), selection),
       get: operation('collection.get', async () => ({ data: await rows() }), { order }),
       count: operation('collection.count', async () => ({ total: (await replyOf(ref.count())).total })),
-      ...changes('collection', ref),
+      update: update('collection.update', ref),
       remove: operation('collection.remove', async () => ({
         stats: { removed: (await replyOf(ref.remove())).deleted },
       })),

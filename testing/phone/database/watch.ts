@@ -4,8 +4,8 @@ import { changesBetween, type Change } from './changes'
 import type { Document } from './types'
 
 export interface WatchOptions {
-  onChange(snapshot: { id: number; type?: 'init'; docs: Document[]; docChanges: Change[] }): void
-  onError(error: unknown): void
+  onChange(this: void, snapshot: { id: number; type?: 'init'; docs: Document[]; docChanges: Change[] }): void
+  onError(this: void, error: unknown): void
 }
 
 /** Reads the watched rows twice over, since the page may edit the copy that it is given. */
