@@ -41,9 +41,10 @@ export function createStopwatch(host: Host, givenBack = GRACE): Stopwatch {
 
   function setTimer(time: number): void {
     clearTimer()
-    due = time
+    // An alarm that is set for the past is no sign of a sleep.
+    due = Math.max(time, passed)
     if (time >= NEVER) return
-    const wait = Math.ceil(time - passed)
+    const wait = Math.ceil(due - passed)
     const passedBefore = passed
     clearTimer = host.after(wait, () => {
       // The timer is believed, even if the clock was set back meanwhile.
