@@ -11,7 +11,7 @@ test.each(SDKS)('a function on %s uploads, downloads, links to and deletes a fil
     await cloud.uploadFile({ cloudPath: 'self.js', fileContent: require('fs').createReadStream('index.js') })
     const { fileContent } = await cloud.downloadFile({ fileID })
     const [link, missing] = (await cloud.getTempFileURL({ fileList: [fileID, `${fileID}x`] })).fileList
-    const fetched = Buffer.from(await (await fetch(link.tempFileURL)).arrayBuffer())
+    const fetched = Buffer.from(await (await fetch(`${link.tempFileURL}?t=1`)).arrayBuffer())
     const deleted = (await cloud.deleteFile({ fileList: [fileID, fileID] })).fileList.map(({ status }) => status)
     const gone = await cloud.downloadFile({ fileID }).catch(({ message }) => message)
     return [[...fileContent], [...fetched], missing.status, deleted, gone]

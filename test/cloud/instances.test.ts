@@ -1,3 +1,4 @@
+import { writeFiles } from '../support/files'
 import { start, until, writeFolder } from './harness'
 
 const pid = () => process.pid
@@ -154,6 +155,25 @@ describe('the pool', () => {
     await expect(cloud.run(wait, null, { fault: { killAfter: 1 } })).rejects.toThrow('-504003')
     await cloud.insert('go', [{}])
     expect(await Promise.all(waiting)).toEqual(['done', 'done'])
+  })
+
+  test('cuts off a call that runs out of time in a shared process, and lets the other finish', async () => {
+    const functionsRoot = writeFolder({
+      'wait/index.js': `const cloud = require('wx-server-sdk'); cloud.init()
+        exports.main = async ({ first }) => {
+          if (first) await new Promise((resolve) => (globalThis.wake = resolve))
+          else await cloud.callFunction({ name: 'gate' }).then(() => globalThis.wake())
+          await cloud.database().collection('done').add({ data: { first } })
+        }`,
+      'gate/index.js': `const { existsSync } = require('fs'); while (!existsSync('open')); exports.main = () => {}`,
+    })
+    // Loading the gate is not counted against its caller, which so outlasts the first call.
+    const cloud = await start({ functionsRoot, maxInstances: 2, maxProcesses: 1, timeLimit: { wait: 2000 } })
+    const [first, second] = [true, false].map((first) => cloud.callFunction({ name: 'wait', data: { first } }))
+    await expect(first).rejects.toThrow('timed out')
+    writeFiles(functionsRoot, { 'gate/open': '' })
+    await second
+    expect(await cloud.read('done')).toMatchObject([{ first: false }])
   })
 
   test('retires an idle instance to make room for another function', async () => {

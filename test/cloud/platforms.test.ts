@@ -12,9 +12,11 @@ describe('identity on a warm instance', () => {
 
   test.each([{ source: 'wx_trigger' }, { openid: '' }])('is stale for %j, but not in its context', async (caller) => {
     const [openid, environment, environ] = await afterAUser({}, caller)
-    expect([openid, environ]).toEqual(['o-1', null])
-    expect(environment).toContain('TCB_SOURCE')
-    expect(environment).not.toContain('OPENID')
+    expect(openid).toBe('o-1')
+    for (const variables of [environment, environ]) {
+      expect(variables).toContain('TCB_SOURCE')
+      expect(variables).not.toContain('OPENID')
+    }
   })
 
   test('comes in context.environ on an older runtime', async () => {
@@ -163,6 +165,12 @@ test.each([
   ])
   expect([used.startsWith(version), total]).toEqual([true, 1])
   expect((await other.callFunction({ name: 'own' })).result).toBe('own')
+})
+
+test('a Node program that cannot be run fails the call, and the cloud still closes', async () => {
+  const cloud = await start({ node: `${writeFolder({ node: '' })}/node` })
+  await expect(cloud.run(() => 1)).rejects.toThrow('EACCES')
+  await cloud.close()
 })
 
 test('functions run on the Node program that is named', async () => {

@@ -141,6 +141,8 @@ describe('cloudPay', () => {
     )
     expect(await place('E')).toMatchObject({ returnCode: 'FAIL', returnMsg: '商户号错误' })
     await expect(place('E')).rejects.toThrow('busy')
+    cloud.cloudPay.script('unifiedOrder', () => Promise.reject(new Error('down')))
+    await expect(place('E')).rejects.toThrow(/-501001.*down/)
     expect(() => cloud.cloudPay.script('cloudPay.refund', {})).toThrow('An API is named as in')
   })
 })

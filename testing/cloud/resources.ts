@@ -50,7 +50,7 @@ export class Resources {
       if (service === 'storage') return { data: storageAction(name, params as StorageParams, this.bucket, openid) }
       return await this.database.handleFor(openid, name, params as DatabaseParams)
     } catch (error) {
-      return refusalOf(error)
+      return refusalOf(error, action)
     }
   }
 }

@@ -31,9 +31,9 @@ interface Parts {
 
 export function route({ runner, resources, wechat, requests, log }: Parts): GatewayHandler {
   /** Functions often swallow errors, so the use of something unsupported is logged as well. */
-  function refuse(error: unknown, { name, requestID }: Invocation) {
+  function refuse(error: unknown, { action }: Params, { name, requestID }: Invocation) {
     if (error instanceof Unsupported) log({ name, requestID, level: 'error', text: error.message })
-    return refusalOf(error)
+    return refusalOf(error, action)
   }
 
   async function query(action: string, params: Params, invocation: Invocation, order?: SendOrder) {
@@ -49,7 +49,7 @@ export function route({ runner, resources, wechat, requests, log }: Parts): Gate
       resources.rateLimit.enforce()
       reply = await resources.database.handle(action, params, order)
     } catch (error) {
-      entry.error = (reply = refuse(error, invocation)).code
+      entry.error = (reply = refuse(error, params, invocation)).code
     }
     if (number === fault.killAfter) return void invocation.kill()
     return number === fault.dropReply ? undefined : reply
@@ -78,7 +78,7 @@ export function route({ runner, resources, wechat, requests, log }: Parts): Gate
     const invocation = runner.invocationOn(instanceId, order?.call)
     if (!invocation) return undefined
     const params = parseParams(body)
-    const reply = await answer(params, invocation, order).catch((error) => refuse(error, invocation))
+    const reply = await answer(params, invocation, order).catch((error) => refuse(error, params, invocation))
     return !reply || Buffer.isBuffer(reply) ? reply : { requestId: randomUUID(), ...reply }
   }
 }

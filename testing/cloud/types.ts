@@ -66,7 +66,7 @@ export interface LocalCloudOptions {
   sdk?: string
   /** The path of the Node program that runs the functions, 12.17 or later. Default: `LOCAL_CLOUD_NODE`, else this one. */
   node?: string
-  /** The field of `context` that holds a call's own variables. Older runtimes use `environ`. Default: `environment`. */
+  /** `'environ'` leaves `context.environment` out, as older runtimes do. Default: `'environment'`, which gives both. */
   callVariables?: 'environment' | 'environ'
   /** `'error'` refuses `doc().get()` of a missing document with -501001, as environments on PostgreSQL do. Default: `'empty'`. */
   missingDocument?: 'empty' | 'error'

@@ -14,8 +14,9 @@ export class Unsupported extends WireError {
   }
 }
 
-/** Any other error comes from a store that could not make sense of a request. */
-export const refusalOf = (error: unknown) => ({
-  code: error instanceof WireError ? error.code : 'DATABASE_REQUEST_FAILED',
+/** Any other error comes from a store that could not make sense of a request, or from a test's own script. */
+export const refusalOf = (error: unknown, action: string) => ({
+  code:
+    error instanceof WireError ? error.code : action.startsWith('database.') ? 'DATABASE_REQUEST_FAILED' : 'SYS_ERR',
   message: (error as Error).message,
 })

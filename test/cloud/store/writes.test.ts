@@ -155,11 +155,17 @@ test.each([
   ['a missing document', ({ db }) => db.collection('goods').doc('no').get(), -1, /does not exist/],
   ['a read of a missing collection', ({ db }) => db.collection('no').get(), -502005, /Db or Table not exist: no/],
   ['a write to a missing collection', ({ db }) => db.collection('no').add({ data: {} }), -502005, /not exist/],
-  ['a collection that exists', ({ db }) => db.createCollection('goods'), -1, /ResourceExist\] Table exist/],
-  ['a bad collection name', ({ db }) => db.createCollection('system.users'), -1, /collection's name/],
 ])('%s fails in the shape of the SDK', async (_, code, errCode, text) => {
   const error = await cloud.run(`(kit) => (${code})(kit).catch((error) => error)`)
   expect(error).toMatchObject({ errCode, errMsg: expect.stringMatching(text) })
+})
+
+// The errCode is left out, since it depends on the SDK's version.
+test.each([
+  ['goods', /ResourceExist\] Table exist/],
+  ['system.users', /collection's name/],
+])('a collection named %s cannot be created', async (name, text) => {
+  expect(await cloud.run(({ db }, name) => db.createCollection(name).catch(({ errMsg }) => errMsg), name)).toMatch(text)
 })
 
 test('of ten conditional updates at once, one wins', async () => {

@@ -57,13 +57,13 @@ export function eventFor(data: string, { source, fields }: Identity): string {
   return JSON.stringify({ ...(JSON.parse(data) as object), tcbContext: {}, userInfo })
 }
 
-/** The field of `context` that holds a call's own variables. */
-export function variablesField(
+/** The fields of `context` that hold a call's own variables. Newer runtimes added `environment`, and kept `environ`. */
+export function variablesFields(
   field: LocalCloudOptions['callVariables'],
   env: Record<string, string>,
 ): Record<string, string> {
   const pairs = Object.entries(env).map((pair) => pair.join('='))
-  return field === 'environ' ? { environ: pairs.join(';') } : { environment: JSON.stringify(env) }
+  return { environ: pairs.join(';'), ...(field !== 'environ' && { environment: JSON.stringify(env) }) }
 }
 
 export function contextFor(name: string, requestID: string, timeLimit: number): PlatformContext {

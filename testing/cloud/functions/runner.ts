@@ -17,7 +17,7 @@ import {
   type Ending,
   type Outcome,
 } from './outcome'
-import { contextFor, eventFor, identify, invocationEnv, overwrite, variablesField } from './platform'
+import { contextFor, eventFor, identify, invocationEnv, overwrite, variablesFields } from './platform'
 import { Pool } from './pool'
 import { Slots } from './slots'
 
@@ -126,7 +126,7 @@ export class Runner {
     const env = (instance.variables = overwrite(instance.variables, own))
     const context = contextFor(name, requestID, timeLimit)
     if (!broken.includes('call-variables'))
-      Object.assign(context, variablesField(callVariables, broken.includes('call-identity') ? env : own))
+      Object.assign(context, variablesFields(callVariables, broken.includes('call-identity') ? env : own))
 
     const event = eventFor(data, identity)
     const running = instance.ask({ type: 'invoke', id: requestID, event, context, env, now: clock?.now() })

@@ -3,8 +3,8 @@ import { parseForm } from '../multipart'
 import type { Files } from './files'
 
 /** The bucket's own HTTP interface. SDK 4 uploads with PUT, and earlier ones post a form. */
-export function transfer(files: Files, method: string, encodedPath: string, body: Buffer): HttpReply {
-  const path = decodeURIComponent(encodedPath)
+export function transfer(files: Files, method: string, url: string, body: Buffer): HttpReply {
+  const path = decodeURIComponent(url.split('?')[0]!)
   if (method === 'PUT' || method === 'POST') {
     files.write(path, method === 'PUT' ? body : parseForm(body).file!)
     return { status: 200, body: Buffer.alloc(0) }
