@@ -168,7 +168,7 @@ describe('the pool', () => {
       'gate/index.js': `const { existsSync } = require('fs'); while (!existsSync('open')); exports.main = () => {}`,
     })
     // Loading the gate is not counted against its caller, which so outlasts the first call.
-    const cloud = await start({ functionsRoot, maxInstances: 2, maxProcesses: 1, timeLimit: { wait: 2000 } })
+    const cloud = await start({ functionsRoot, maxInstances: 2, maxProcesses: 1, timeLimit: undefined })
     const [first, second] = [true, false].map((first) => cloud.callFunction({ name: 'wait', data: { first } }))
     await expect(first).rejects.toThrow('timed out')
     writeFiles(functionsRoot, { 'gate/open': '' })

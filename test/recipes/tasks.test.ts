@@ -9,8 +9,9 @@ const finish = (promise) => ending(follow(promise))
 
 /** Launches a recipe on a phone of its own, whose cloud has these options. It starts with the storage of `earlier`. */
 function launch(file, options, earlier?) {
-  const own = createPhone(inlineCloud({}, options), { clock, storage: earlier?.storage })
-  return { ...loadRecipe(file, createRealm(own).load(require.resolve('wx-db-service')), own.wx), phone: own }
+  const cloud = inlineCloud({}, options)
+  const own = createPhone(cloud, { clock, storage: earlier?.storage })
+  return { ...loadRecipe(file, createRealm(own).load(require.resolve('wx-db-service')), own.wx), phone: own, cloud }
 }
 
 describe('reading the database directly', () => {
@@ -40,6 +41,14 @@ describe('reading the database directly', () => {
     const { listGoods } = launch('goods.js', { collections, permissions: { goods: 'ADMINONLY' } }, first.phone)
     expect(await finish(listGoods('茶'))).toMatchObject({ code: 'PERMISSION' })
   })
+})
+
+test('an upload that is given up is aborted, and never arrives', async () => {
+  const { submitReview, phone, cloud } = launch('review.js')
+  phone.faults = () => ({ delay: 50_000 })
+  expect(await finish(submitReview({ orderId: 'A1', filePath: 'photo.jpg' }))).toMatchObject({ code: 'TIMEOUT' })
+  await clock.runAllAsync()
+  expect(await cloud.files.list()).toEqual([])
 })
 
 describe('calling a container', () => {

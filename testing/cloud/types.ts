@@ -142,8 +142,8 @@ export interface CloudResources extends Required<Pick<PhoneCloud, 'request' | 's
   files: {
     /** Every file's id. */
     list(): Promise<string[]>
-    /** By cloud path or file id. */
-    read(pathOrId: string): Promise<Buffer | undefined>
+    /** By cloud path or file id. It is a Buffer. */
+    read(pathOrId: string): Promise<Uint8Array | undefined>
     /** Resolves to the file's id. */
     write(cloudPath: string, content: string | Uint8Array): Promise<string>
   }
