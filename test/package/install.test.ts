@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { codeBlocks } from '../support/markdown'
 import { samplesOf } from '../testing/samples'
 import { CHECKOUT, makeTemporaryFolder, npmInstall, publish, run, SHOP } from './pack'
 
@@ -64,7 +65,18 @@ describe.each(['tarball', 'gitUrl'])('installed from a %s', (source) => {
     const script = `const kit = require('wx-db-service/testing'); kit.createPhone(kit.inlineCloud({})).install(); kit`
     const attempt = (call) => () => run(bare, ['node', '-e', `${script}.${call}`])
     expect(attempt(`createLocalCloud({ functionsRoot: 'cloudfunctions' })`)).toThrow(/npm install .*wx-server-sdk/)
-    expect(attempt(`mountPage('miniprogram/pages/order/index')`)).toThrow(/npm install .*miniprogram-simulate/)
+  })
+
+  test('a plain Node script mounts a page with no other package', () => {
+    const script = `
+      const { createPhone, inlineCloud, mountPage } = require('wx-db-service/testing')
+      const phone = createPhone(inlineCloud({ countOrders: () => 7 })).install()
+      mountPage('miniprogram/pages/order/index').then(async (page) => {
+        await page.waitFor('订单数：7')
+        console.log(phone.sends.length)
+        phone.close()
+      })`
+    expect(run(bare, ['node', '-e', script])).toBe('1\n')
   })
 
   test('its types compile in a strict project that has no other typings', () => {
@@ -96,6 +108,21 @@ test('the shop works from copied files, as docs/install.md describes', () => {
   for (const part of ['miniprogram', 'server']) rmSync(join(app, 'package/dist', part), { recursive: true })
   expectOneOrder(app)
 })
+
+test(
+  "the manual's ten lines test a page that is built with Vant, ES modules and the client database",
+  () => {
+    const app = join(equipped, 'cafe')
+    cpSync(join(__dirname, 'cafe'), app, { recursive: true })
+    npmInstall(app, published.tarball, '@vant/weapp')
+    const { label, text } = codeBlocks('docs/testing.md').find(({ label }) => label === 'menu.test.js')
+    writeFileSync(join(app, label), text)
+    expect(text.split('\n').length).toBeLessThanOrEqual(10)
+    const report = run(app, [join(equipped, 'node_modules/.bin/jest'), '--json'], { timeout: 2 * MINUTES })
+    expect(JSON.parse(report)).toMatchObject({ numPassedTests: 1, numFailedTests: 0 })
+  },
+  5 * MINUTES,
+)
 
 test('publint finds nothing', () => {
   expect(run(folder, [tool('publint'), 'run', published.tarball, '--strict', '--level', 'warning'])).toContain(

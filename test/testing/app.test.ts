@@ -52,6 +52,19 @@ describe('navigation', () => {
     expect([routes(app), kit.phone.screen.navigations.length]).toEqual(['a', 1])
   })
 
+  test('going back from a page that a test opened succeeds, and leaves it open', async () => {
+    const { app } = await kit.open(shop)
+    await wx.navigateBack()
+    await app.waitFor('a')
+    expect([routes(app), kit.phone.screen.navigations]).toEqual(['a', ['navigateBack']])
+  })
+
+  test('a page that redirects as it loads is never ready', async () => {
+    const fields = "onLoad() { wx.redirectTo({ url: 'd' }) }, onReady() { throw new Error('ready') }"
+    const app = await kit.launch({ ...shop, ...page('c', '', fields) })
+    expect((await app.open('/pages/c')).route).toBe('pages/d')
+  })
+
   test('the stack holds ten pages', async () => {
     const app = await kit.launch(shop)
     while (app.pages.length < 10) await app.open('/pages/c')
@@ -183,11 +196,20 @@ describe('the phone', () => {
       const early = when === 'before' && require('wx-db-service')
       const app = await kit.launch(unit('pages/a', '', "require('wx-db-service'); Page({})"))
       const client = early || require('wx-db-service')
-      expect(app.require('wx-db-service')).toBe(client)
+      const { dbRequest } = client
+      expect(app.require('wx-db-service').dbRequest).toBe(dbRequest)
       await app.relaunch()
-      expect(app.require('wx-db-service')).not.toBe(client)
+      expect(app.require('wx-db-service').dbRequest).not.toBe(dbRequest)
     },
   )
+})
+
+test('a client that a test got from a page works after that phone has closed', async () => {
+  await kit.open(unit('pages/a', '', "require('wx-db-service'); Page({})"))
+  const client = require('wx-db-service')
+  kit.phone.close()
+  kit.phone = createPhone(inlineCloud({ read: () => '新' })).install()
+  expect(await client.dbRequest('read')).toMatchObject({ result: '新' })
 })
 
 test('a folder with no app.json is named', async () => {
@@ -210,7 +232,7 @@ test('node:test runs a page, on its own mock timers', () => {
       const app = await mountApp(${JSON.stringify(root)})
       mock.timers.tick(5000)
       await app.waitFor('答')
-      require('node:assert').equal(require('wx-db-service'), app.require('wx-db-service'))
+      require('node:assert').equal(require('wx-db-service').dbRequest, app.require('wx-db-service').dbRequest)
       phone.close()
     })`
   expect(String(execFileSync(process.execPath, ['--no-warnings', '-e', script], { timeout: 30_000 }))).toMatch(

@@ -1,7 +1,7 @@
 import { Element, EmptyComposedBackendContext } from 'glass-easel'
 import { openProject } from '../loader/project'
 import { launch, type Launch } from '../loader/runtime/launch'
-import { isTab, type OpenPage } from '../loader/runtime/page'
+import { isTab, type Destination, type OpenPage } from '../loader/runtime/page'
 import { firstPageOf } from '../loader/runtime/router'
 import { parseUrl } from '../loader/runtime/urls'
 import type { Phone } from '../phone/phone'
@@ -47,13 +47,12 @@ export function createApp(phone: Phone, root: string) {
     return started
   }
 
-  async function mount(path = firstPageOf(project.config), options: MountOptions = {}): Promise<MountedPage> {
-    const destination = { path, query: options.query, properties: options.properties }
+  async function mount(destination: Destination, options: MountOptions = {}): Promise<MountedPage> {
     sharing.replace(options.modules)
     const page = await steps.take(() => {
-      project.unit(path)
+      project.unit(destination.path)
       if (!latest || latest.hasEnded()) latest = startProcess()
-      if (options.app ?? true) latest.start(destination, options.scene)
+      if (options.app ?? true) builtIns.during(() => running().start(destination, options.scene))
       return latest.router.push(destination)
     })
     return handles.get(page)!
@@ -82,14 +81,13 @@ export function createApp(phone: Phone, root: string) {
     },
     back: () => go('navigateBack', {}),
     async relaunch(url) {
-      const { path, query } = parseUrl(url ?? firstPageOf(project.config))
       phone.relaunch()
-      await mount(path, { query })
+      await mount(parseUrl(url ?? firstPageOf(project.config)))
       return app.page
     },
     require: (request) => running().require(request),
     waitFor: (expected, timeout) => steps.waitFor(expected, () => app.page.text(), timeout),
   }
 
-  return { mount }
+  return { mount, firstPage: () => firstPageOf(project.config) }
 }

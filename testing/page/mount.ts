@@ -16,11 +16,14 @@ function appOn(phone: Phone, root: string) {
 
 export function mountPageOn(phone: Phone, path: string, options: MountOptions): Promise<MountedPage> {
   const root = rootOf(resolve(path))
-  return appOn(phone, root).mount(relative(root, path).split(sep).join('/'), options)
+  const { query, properties } = options
+  const destination = { path: relative(root, path).split(sep).join('/'), query, properties, placed: true }
+  return appOn(phone, root).mount(destination, options)
 }
 
 export async function mountAppOn(phone: Phone, root: string, options: AppOptions): Promise<MountedApp> {
   if (!existsSync(join(root, 'app.json')))
     throw new Error(`There is no app.json in ${resolve(root)}. Give the mini-program's folder, such as 'miniprogram'.`)
-  return (await appOn(phone, resolve(root)).mount(undefined, options)).app
+  const { mount, firstPage } = appOn(phone, resolve(root))
+  return (await mount({ path: firstPage(), query: options.query }, options)).app
 }

@@ -1,26 +1,34 @@
 import { realpathSync } from 'node:fs'
 import type { openProject } from '../loader/project'
+import type { Fields } from '../loader/runtime/host'
 import { CLIENT_FILE } from '../phone/client-timers'
 
 /** Jest gives each module this object. */
-declare const jest:
-  { doMock(file: string, make: () => unknown): void; requireActual(file: string): unknown } | undefined
+declare const jest: { doMock(file: string, make: () => unknown): void; dontMock(file: string): void } | undefined
+
+/** The test's own, be it Jest's or Node's. */
+const testsRequire = require as unknown as NodeJS.Require
 
 /** The launches' own copies of the client that a test's `require` now gives, by file. */
-const lent = new Map<string, unknown>()
+const lent = new Map<string, Fields>()
 
-/* eslint-disable @typescript-eslint/no-require-imports -- these are the test's modules, so it takes the test's require */
-const cache = () => (require as unknown as NodeJS.Require).cache
-
-function lend(file: string, exports: unknown): void {
-  lent.set(file, exports)
-  if (typeof jest === 'undefined') cache()[file] = { id: file, loaded: true, exports } as NodeJS.Module
-  else jest.doMock(file, () => lent.get(file) ?? jest.requireActual(file))
+function lend(file: string, client: Fields): void {
+  lent.set(file, client)
+  // Jest keeps a mock beyond its launch, so each export is looked up at its use.
+  const exports = {}
+  for (const name of Object.keys(client))
+    Object.defineProperty(exports, name, {
+      enumerable: true,
+      get: () => (lent.get(file) ?? (testsRequire(file) as Fields))[name],
+    })
+  if (typeof jest === 'undefined') testsRequire.cache[file] = { id: file, loaded: true, exports } as NodeJS.Module
+  else jest.doMock(file, () => exports)
 }
 
 function takeBack(file: string): void {
   lent.delete(file)
-  if (typeof jest === 'undefined') delete cache()[file]
+  if (typeof jest === 'undefined') delete testsRequire.cache[file]
+  else jest.dontMock(file)
 }
 
 /**
@@ -30,17 +38,18 @@ function takeBack(file: string): void {
 export function createSharing(project: ReturnType<typeof openProject>) {
   const replaced = new Map<string, unknown>()
   const borrowed = new Set<unknown>()
-  let lentFile: string | undefined
+  let lentOut: { file: string; client: Fields } | undefined
 
   function shareClient(file: string, load: () => unknown): unknown {
-    const tests: unknown = file in cache() && !lent.has(file) ? require(file) : undefined
+    const tests: unknown = file in testsRequire.cache && !lent.has(file) ? testsRequire(file) : undefined
     if (tests && !borrowed.has(tests)) {
       borrowed.add(tests)
       return tests
     }
-    const own = load()
-    if (!tests) lend((lentFile = file), own)
-    return own
+    const client = load() as Fields
+    lentOut = { file, client }
+    lend(file, client)
+    return client
   }
 
   return {
@@ -49,15 +58,15 @@ export function createSharing(project: ReturnType<typeof openProject>) {
         replaced.set(project.resolve(request, 'app.js'), exports)
     },
 
-    intercept(this: void, path: string, load: () => unknown): unknown {
+    intercept(path: string, load: () => unknown): unknown {
       if (replaced.has(path)) return replaced.get(path)
       return CLIENT_FILE.test(path) ? shareClient(realpathSync(project.locate(path)!), load) : load()
     },
 
     endLaunch(): void {
-      if (lentFile) takeBack(lentFile)
-      lentFile = undefined
+      // Another phone's launch may have lent its own since.
+      if (lentOut && lent.get(lentOut.file) === lentOut.client) takeBack(lentOut.file)
+      lentOut = undefined
     },
   }
 }
-/* eslint-enable @typescript-eslint/no-require-imports */

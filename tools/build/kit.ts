@@ -24,6 +24,7 @@ export async function buildKitEntry(options: BuildOptions): Promise<void> {
     outdir: OUT,
     packages: 'bundle',
     external: Object.keys(peerDependencies),
+    mainFields: ['module', 'main'],
     metafile: true,
     // The package says that it has no side effects, which is meant for the client.
     ignoreAnnotations: true,

@@ -9,6 +9,8 @@ export interface Destination {
   query?: Record<string, string>
   properties?: Fields
   channel?: EventChannel
+  /** A test put it there, in place of a user who would have come from some other page. */
+  placed?: boolean
 }
 
 export interface OpenPage {
@@ -16,6 +18,7 @@ export interface OpenPage {
   path: string
   config: WindowConfig
   isTab: boolean
+  placed: boolean
   channel: EventChannel
   component: GeneralComponent
   tabBar?: GeneralComponent
@@ -46,7 +49,8 @@ export const isTab = ({ config }: Project, path: string) =>
 
 /** Returns the way to make a page, which is not yet loaded. */
 export function pageMaker(project: Project, units: Units, host: Host, thread: Thread) {
-  return ({ path, query = {}, properties, channel = createChannel() }: Destination): OpenPage => {
+  return ({ path, query = {}, properties, channel = createChannel(), placed = false }: Destination): OpenPage => {
+    let removed = false
     let takeOff: (() => void) | void
     const roots = () => [page.component, ...(page.tabBar ? [page.tabBar] : [])]
 
@@ -56,13 +60,14 @@ export function pageMaker(project: Project, units: Units, host: Host, thread: Th
       config: { ...project.config.window, ...project.unit(path).config },
       isTab: isTab(project, path),
       channel,
+      placed,
       visible: false,
       call: (handler, ...args) => void thread.run(() => callHandler(page.instance, handler, ...args)),
 
       load() {
         takeOff = host.attach(page, roots())
         page.call('onLoad', page.instance.options)
-        thread.later(() => page.call('onReady'))
+        thread.later(() => removed || page.call('onReady'))
       },
 
       setVisible(visible) {
@@ -72,6 +77,7 @@ export function pageMaker(project: Project, units: Units, host: Host, thread: Th
       },
 
       remove() {
+        removed = true
         page.visible = false
         for (const root of roots()) Element.pretendDetached(root)
         takeOff?.()

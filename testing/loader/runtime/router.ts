@@ -108,7 +108,7 @@ export function createRouter(project: Project, makePage: (to: Destination) => Op
     },
 
     navigateBack({ delta }) {
-      if (stack.length < 2) throw new Error('cannot navigate back at first page.')
+      if (stack.length < 2 && !top()?.placed) throw new Error('cannot navigate back at first page.')
       return {
         move() {
           stack
@@ -130,6 +130,8 @@ export function createRouter(project: Project, makePage: (to: Destination) => Op
     unload,
 
     navigate(this: void, kind: Navigation, options: NavigationOptions): object | undefined {
+      // A page outside any app has nowhere to go.
+      if (!project.config.pages.length) return undefined
       const { move, result } = plans[kind](options)
       thread.later(move)
       return result

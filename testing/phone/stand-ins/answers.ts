@@ -19,7 +19,11 @@ export const PHOTO_SIZE = 1024
 
 const system = () => ({ ...WINDOW, ...DEVICE, ...WECHAT, deviceOrientation: 'portrait' })
 const user = () => ({ userInfo: { ...USER }, rawData: JSON.stringify(USER), signature: '', encryptedData: '', iv: '' })
-const settings = () => ({ authSetting: {}, subscriptionsSetting: { mainSwitch: true } })
+const SCOPES = ['userInfo', 'userLocation', 'userFuzzyLocation', 'address', 'writePhotosAlbum', 'camera', 'record']
+const settings = () => ({
+  authSetting: Object.fromEntries(SCOPES.map((scope) => [`scope.${scope}`, true])),
+  subscriptionsSetting: { mainSwitch: true },
+})
 const location = () => ({ ...PLACE, speed: 0, accuracy: 10, altitude: 0 })
 const chosen = () => ({ tempFiles: [{ path: PHOTO, tempFilePath: PHOTO, name: 'photo.png', size: PHOTO_SIZE }] })
 const temporary = () => ({ tempFilePath: PHOTO })
