@@ -7,8 +7,9 @@ export type { AppOptions, MountedApp, MountedPage, MountOptions } from './types'
 
 const installedPhone = () => mountsOf((globalThis as { wx?: unknown }).wx).phone
 
-// The compilers and the renderer start only for a test that has pages.
-const mounting = () => import('./mount')
+// The compilers and the renderer load only for a test that has pages, and outlast `jest.resetModules()`.
+let loaded: Promise<typeof import('./mount')> | undefined
+const mounting = () => (loaded ??= import('./mount'))
 
 /** Opens a page or component, given by its path without an extension, on the installed phone. */
 export async function mountPage(path: string, options: MountOptions = {}): Promise<MountedPage> {

@@ -14,20 +14,24 @@ function licenceOf(folder: string): string {
 }
 
 /**
- * The kit's entry carries its renderer and compilers, so that pages need no other package. They cannot be
+ * mount.js carries the kit's renderer and compilers, so that pages need no other package. They cannot be
  * dependencies, since 构建 npm would pack those into every app.
  */
-export async function buildKitEntry(options: BuildOptions): Promise<void> {
+export async function buildKit(options: BuildOptions): Promise<void> {
   const { metafile } = await build({
     ...options,
-    entryPoints: ['testing/index.ts'],
+    entryPoints: {
+      index: 'testing/index.ts',
+      mount: 'testing/page/mount.ts',
+      'real-time': 'testing/page/real-time.ts',
+    },
     outdir: OUT,
     packages: 'bundle',
-    external: Object.keys(peerDependencies),
+    external: [...Object.keys(peerDependencies), './mount', './real-time'],
     mainFields: ['module', 'main'],
+    // Jest runs `import()` only behind a flag.
+    supported: { 'dynamic-import': false },
     metafile: true,
-    // The package says that it has no side effects, which is meant for the client.
-    ignoreAnnotations: true,
   })
   cpSync(`node_modules/glass-easel-template-compiler/${WASM}`, join(OUT, WASM))
   cpSync(`${WEUI}/miniprogram_dist`, join(OUT, 'weui'), { recursive: true, filter: (file) => !file.endsWith('.wxss') })

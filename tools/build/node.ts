@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { build, type BuildOptions } from 'esbuild'
 import { version } from '../../package.json'
-import { buildKitEntry } from './kit'
+import { buildKit } from './kit'
 
 const forNode: BuildOptions = {
   bundle: true,
@@ -30,7 +30,7 @@ export async function buildServer(): Promise<void> {
 
 /** The engine loads only when a local cloud starts, and each function instance starts from the worker. */
 export async function buildTesting(): Promise<void> {
-  await buildKitEntry({ ...forNode, target: 'node20' })
+  await buildKit({ ...forNode, target: 'node20' })
   await build({ ...forNode, target: 'node20', entryPoints: ['testing/cloud/engine.ts'], outdir: 'dist/testing' })
   await build({ ...forNode, target: 'node12.17', entryPoints: ['testing/cloud/worker.ts'], outdir: 'dist/testing' })
 }
