@@ -1,13 +1,41 @@
 const js = require('@eslint/js')
 const globals = require('globals')
+const imports = require('eslint-plugin-import-x')
 const ts = require('typescript-eslint')
 
 const wechat = Object.fromEntries(
   ['wx', 'App', 'Page', 'Component', 'Behavior', 'getApp', 'getCurrentPages'].map((name) => [name, 'readonly']),
 )
 
+const CLIENT = 'miniprogram/db-service'
+/** The client's folders from the top. A file imports from its own folder, and from those after it. */
+const LAYERS = [
+  'index.ts',
+  'client.ts',
+  'page',
+  'query',
+  'request',
+  'writes',
+  'cache',
+  'attempts',
+  'policy',
+  'transport',
+  'telemetry',
+  'errors',
+  'host',
+  'values',
+  'protocol',
+].map((name) => `${CLIENT}/${name}`)
+
+const zones = LAYERS.slice(1).map((layer, index) => ({
+  // <pending-writes> is an entry of its own, which uses the library as an app does.
+  target: layer.endsWith('page') ? [`${layer}/*.ts`, `${layer}/request-state`] : layer,
+  from: LAYERS.slice(0, index + 1),
+  message: 'Imports point down the layers in eslint.config.js.',
+}))
+
 module.exports = ts.config(
-  { ignores: ['dist', '.cache', 'coverage', 'cloudfunctions/*/index.js'] },
+  { ignores: ['dist', '.cache', 'coverage', 'cloudfunctions/*/index.js', 'test/upgrade/0.1.0'] },
   js.configs.recommended,
   {
     files: ['**/*.ts'],
@@ -16,6 +44,33 @@ module.exports = ts.config(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: [`${CLIENT}/**/*.ts`, 'server/**/*.ts'],
+    plugins: { 'import-x': imports },
+    settings: {
+      'import-x/extensions': ['.ts'],
+      'import-x/resolver-next': [imports.createNodeResolver({ extensions: ['.ts'] })],
+    },
+    rules: {
+      'import-x/no-cycle': ['error', { includeTypes: true }],
+      'import-x/no-restricted-paths': [
+        'error',
+        { zones: [...zones, { target: 'server', from: CLIENT, except: ['./protocol'] }] },
+      ],
+    },
+  },
+  {
+    files: [`${CLIENT}/**/*.ts`],
+    ignores: [`${CLIENT}/{host,page}/**`],
+    rules: {
+      'no-restricted-globals': ['error', 'wx', 'getCurrentPages', 'setTimeout', 'clearTimeout', 'setInterval'],
+      'no-restricted-properties': [
+        'error',
+        { object: 'Date', property: 'now' },
+        { object: 'Math', property: 'random' },
+      ],
     },
   },
   {

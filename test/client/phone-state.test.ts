@@ -14,6 +14,15 @@ describe('the network', () => {
     expect(await run('save', {}, { onState() {} })).toMatchObject({ result: { saved: 1 } })
   })
 
+  test('a phone that is wrong about being offline is not believed once the cloud has answered', async () => {
+    await run('read', {}, { cache: true })
+    phone.wx.getNetworkType = ({ success }) => success({ networkType: 'none' })
+    always({ replyDelay: 100 })
+    expect(await run('read', {}, { cache: true })).toMatchObject({ stale: true })
+    await pass(100)
+    expect(await run('read', {}, { cache: true })).toMatchObject({ stale: false, result: { run: 3 } })
+  })
+
   test.each([
     ['read', READ, 1000],
     ['read', READ, 13_000],
@@ -87,6 +96,31 @@ describe('the background', () => {
     await pass(10 * MINUTE)
     phone.show()
     for (const call of calls) expect(await ending(call)).toMatchObject({ stale: false })
+  })
+
+  test.each([
+    ['order', TOKEN],
+    ['save', { idempotent: true }],
+  ])('%s with %o, tapped offline, is not sent on a return after its deadline', async (name, options) => {
+    phone.setOnline(false)
+    const call = start(name, {}, options)
+    phone.hide()
+    await pass(25 * MINUTE)
+    const { length } = phone.sends
+    phone.setOnline(true)
+    phone.show()
+    expect(await ending(call)).toMatchObject({ retryable: true })
+    expect(phone.sends).toHaveLength(length)
+  })
+
+  test('a read whose reply was lost in the background finishes on return', async () => {
+    always('lose-reply')
+    const call = start('read', {}, { ...READ, hedgeAfter: false })
+    phone.hide()
+    await pass(20 * MINUTE)
+    always('ok')
+    phone.show()
+    expect(await ending(call)).toMatchObject({ stale: false })
   })
 
   test('a token write whose reply was lost in the background finishes on return, once', async () => {

@@ -103,6 +103,13 @@ describe('loading', () => {
     expect(phone.screen).toMatchObject({ toast: userMessage, history: ['loading: 加载中', `toast: ${userMessage}`] })
   })
 
+  test('takes a title and a mask, and can leave the toast out', async () => {
+    const showLoading = jest.spyOn(phone.wx, 'showLoading')
+    await runUnder(CRASH, 'save', {}, { loading: { title: '正在保存', mask: true, toast: false } })
+    expect(showLoading.mock.calls).toEqual([[{ title: '正在保存', mask: true }]])
+    expect(phone.screen).toMatchObject({ loading: undefined, toast: undefined })
+  })
+
   test('ends with no toast for a cancelled call or a stale answer', async () => {
     await run('read', {}, CACHE)
     await runUnder(CRASH, 'read', {}, { ...CACHE, loading: true })

@@ -1,5 +1,5 @@
 import { CACHE, FRESH, READ, REPEATABLE, START, TOKEN, clock, db, follow, run, runTask } from './world'
-import { sleep, useWorld } from './world'
+import { pass, sleep, useWorld } from './world'
 
 useWorld()
 
@@ -19,6 +19,31 @@ describe('dbTask', () => {
     await run('read', {}, FRESH)
     expect(await runTask('add', lost)).toMatchObject({ outcome: 'unknown', attempts: 1 })
     expect(await run('read', {}, FRESH)).toMatchObject({ attempts: 1 })
+  })
+
+  test('that debits and is then throttled runs once, and may have written', async () => {
+    const task = jest.fn(() => Promise.reject({ errCode: -501004, errMsg: 'collection.add:fail' }))
+    expect(await runTask('pay', task, { retryOn: () => true })).toMatchObject({ outcome: 'unknown' })
+    expect(task).toHaveBeenCalledTimes(1)
+  })
+
+  test.each([
+    ['another attempt wins', { ...READ, hedgeAfter: 100 }, [true, false]],
+    ['the call times out', { timeout: 100 }, [true]],
+  ])('cancels an attempt’s token when %s', async (_when, options, cancelled) => {
+    const tokens = []
+    await runTask('upload', ({ cancelToken }) => sleep(tokens.push(cancelToken) === 1 ? 5000 : 10), options)
+    expect(tokens.map((token) => token.cancelled)).toEqual(cancelled)
+    await pass(5000)
+  })
+
+  test('cancels its attempt’s token when the call is cancelled', async () => {
+    const cancelToken = db.createCancelToken()
+    const abort = jest.fn()
+    const upload = (attempt) => new Promise((_, reject) => attempt.cancelToken.onCancel(() => reject(abort())))
+    follow(db.dbTask('upload', upload, { ...REPEATABLE, cancelToken }))
+    cancelToken.cancel()
+    expect(abort).toHaveBeenCalledTimes(1)
   })
 
   test('is hedged as a read', async () => {

@@ -1,4 +1,19 @@
-import { CACHE, CRASH, FRESH, READ, db, logged, phone, run, runUnder, start, useWorld, watchEvents } from './world'
+import {
+  CACHE,
+  CRASH,
+  FRESH,
+  READ,
+  db,
+  logged,
+  pass,
+  phone,
+  recorder,
+  run,
+  runUnder,
+  start,
+  useWorld,
+  watchEvents,
+} from './world'
 
 useWorld()
 
@@ -34,6 +49,20 @@ describe('onEvent', () => {
     expect(await run('read', {}, READ)).toMatchObject({ result: { run: 1 } })
     expect(logged).toHaveLength(2)
   })
+})
+
+test('onTrace gets each step of each call, under that call’s id', async () => {
+  const trace = recorder()
+  db.configure({ onTrace: trace })
+  phone.script('unavailable')
+  start('read', {}, READ)
+  await run('read', {}, READ)
+  const [first, second] = new Set(trace.of('callId'))
+  const steps = (id) =>
+    trace.seen.filter(({ callId }) => callId === id).map(({ type, attempt }) => `${type} ${attempt}`)
+  expect(steps(first)).toEqual(['start 0', 'send 1', 'reply 1', 'send 2', 'retry 2', 'reply 2', 'success 2'])
+  expect(steps(second)).toEqual(['start 0', 'join 1', 'success 2'])
+  expect(trace.seen.find(({ type }) => type === 'join').joined).toBe(first)
 })
 
 describe('getStats', () => {
@@ -83,6 +112,14 @@ describe('realtimeLog', () => {
     expect(JSON.stringify(phone.log.map(({ args }) => args)).length).toBeLessThan(5 * 1024)
     expect(phone.log.length).toBeLessThan(200)
     expect(phone.log.at(-1).level).toBe('error')
+  })
+
+  test('speaks again after a minute, in an app of one page', async () => {
+    for (let id = 0; id < 200; id++) await runUnder(CRASH, 'save')
+    const { length } = phone.log
+    await pass(60_000)
+    await runUnder(CRASH, 'save')
+    expect(phone.log).toHaveLength(length + 1)
   })
 
   test('does no harm where there is no realtime log', async () => {

@@ -30,6 +30,10 @@ async function buildInto(outdir: string, options: BuildOptions): Promise<void> {
   }
 }
 
+/** The source, through `plugin` and not minified, in the place of the published client. */
+export const buildFromSource = (plugin: Plugin): Promise<void> =>
+  buildInto('dist/miniprogram', { format: 'cjs', plugins: [plugin] })
+
 export async function buildClient(): Promise<void> {
   // 构建 npm copies this folder as it is. Building for Node adds only the line that names the exports for its `import`.
   await buildInto('dist/miniprogram', { format: 'cjs', platform: 'node', minify: true })

@@ -48,15 +48,18 @@ const RULES = [
   before('UNAVAILABLE', /rate.?limit|EXCEED_CONCURRENT/i),
   during('TOO_LARGE', /response.size/i),
   before('TOO_LARGE', /exceed.max.*size/i),
-  before('CONFIG', /Function(Name|_NOT_F)|env\w* (is )?(not|invalid)|invalid.env|init first|domain list/i),
-  before('CONFIG', /COLLECTION_NOT_EX|Table not exist|INVALID_HOST|SERVICE_NOT_F/i),
-  before('PERMISSION', /permission.denied|access_token|appid miss|invalid scope/i),
+  before('CONFIG', /Function(Name|_NOT_F)|env\w* (is |check )?(not|invalid)|invalid.env|init first|domain list/i),
+  before('CONFIG', /COLLECTION_NOT_EX|Table not exist|invalid.host|SERVICE_NOT_F/i),
+  before('PERMISSION', /permission.denied|access_token|appid miss|invalid scope|forbidden/i),
   before('INVALID', /circular|invalid url|no such file|file not|invalid.param|param\w* error|parameter\.\w+ should/i),
   during('TIMEOUT', /time(d? ?out|_limit)|超时/i),
-  during('NETWORK', /ERR_|ssl|certificate|\bhost\b/i),
+  during('NETWORK', /ERR_|ssl|certificate|\bhost/i),
   during('UNKNOWN', MISSING),
   during('UNKNOWN', /duplicate|E11000|:fail (abort|cancel)/i),
-  during('INVALID', /(should|must) (not )?(be|provide)|is required|invalid (arg|path|method|header)|参数|必须|不能为/i),
+  during(
+    'INVALID',
+    /(should|must) (not )?(be|provide)|required|missing|invalid (arg|path|method|header|request)|参数|必须|不能为/i,
+  ),
 
   during('UNAVAILABLE', /^(50[14]001|60100[13])|system error/),
   // A bridge failure's text differs by phone, so any that is left counts as the link's.
