@@ -1,0 +1,255 @@
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { createLocalCloud, createPhone, mountApp } from 'wx-db-service/testing'
+import { writeFiles } from '../support/files'
+import { codeBlocks } from '../support/markdown'
+
+const cloudFunction = (main) => `
+  const cloud = require('wx-server-sdk')
+  const { BusinessError, exactlyOnce } = require('wx-db-service/server')
+  cloud.init()
+  const db = cloud.database()
+  const all = async (name) => (await db.collection(name).get()).data
+  const one = async (name, id) => (await db.collection(name).doc(id).get()).data
+  exports.main = ${main}`
+
+/** What the recipes leave to the reader. */
+const FUNCTIONS = {
+  getPosts: `async () => ({ posts: await all('posts') })`,
+  likePost: `exactlyOnce(cloud, async ({ id }) => {
+    if (id === 'closed') throw new BusinessError('CLOSED', '帖子已关闭')
+    await db.collection('posts').doc(id).update({ data: { liked: true, likes: db.command.inc(1) } })
+  })`,
+  getArticle: `({ id }) => one('articles', id)`,
+  setSaved: `exactlyOnce(cloud, ({ id, saved }) => db.collection('articles').doc(id).update({ data: { saved } }))`,
+  getOrder: `({ id }) => one('orders', id)`,
+  getSlots: `async () => {
+    const bookings = await all('bookings')
+    return ['9:00', '10:00', '11:00'].map((time) => {
+      const booking = bookings.find((one) => one.time === time)
+      return { time, state: !booking ? 'free' : booking.openid === cloud.getWXContext().OPENID ? 'mine' : 'taken' }
+    })
+  }`,
+  getHome: `() => ({ title: '来自云函数' })`,
+}
+const TEMPLATES = {
+  blank: '',
+  posts: `<view wx:for="{{posts.result}}" wx:key="_id" id="{{item._id}}" data-id="{{item._id}}" bind:tap="like">{{item.likes}}</view>`,
+  article: `<view id="toggle" bind:tap="toggle">{{article.result ? (article.result.saved ? '已收藏' : '未收藏') : ''}}</view>`,
+  checkout: `<view bind:tap="pay">支付</view><view wx:if="{{order.result}}">{{order.result.paid ? '已付款' : '待付款'}}</view>`,
+  slots: `<view wx:for="{{slots.result}}" wx:key="time" id="slot{{index}}" data-time="{{item.time}}" bind:tap="book">{{item.state}}</view>`,
+  photo: '',
+  home: '{{home.result.title}}',
+}
+const UNHEARD = { error: -501001, ran: true }
+
+const root = mkdtempSync(join(tmpdir(), 'recipes-live-'))
+let cloud, phone, app
+
+beforeAll(async () => {
+  const pages = Object.keys(TEMPLATES).map((name) => `pages/${name}`)
+  writeFiles(root, {
+    'miniprogram/app.json': JSON.stringify({ pages }),
+    'miniprogram/pages/blank.js': 'Page({})',
+    ...Object.fromEntries([
+      ...codeBlocks('docs/recipes-live.md').map(({ label, text }) => [label, text]),
+      ...Object.entries(TEMPLATES).map(([name, wxml]) => [`miniprogram/pages/${name}.wxml`, wxml]),
+      ...pages.map((page) => [`miniprogram/${page}.json`, '{}']),
+      ...Object.entries(FUNCTIONS).map(([name, main]) => [`cloudfunctions/${name}/index.js`, cloudFunction(main)]),
+    ]),
+  })
+  mkdirSync(join(root, 'node_modules'))
+  symlinkSync(resolve('.'), join(root, 'node_modules/wx-db-service'))
+  cloud = await createLocalCloud({
+    functionsRoot: join(root, 'cloudfunctions'),
+    env: { MERCHANT_ID: '1900000001' },
+    timeLimit: 20_000,
+    collections: {
+      posts: ['open', 'closed'].map((_id) => ({ _id, likes: 7, liked: false })),
+      articles: ['fast', 'tunnel'].map((_id) => ({ _id, saved: false })),
+      goods: [{ _id: 'tea', title: '龙井', fee: 8800 }],
+      orders: [],
+      shipments: [],
+      bookings: [],
+    },
+  })
+})
+afterAll(async () => {
+  await cloud.close()
+  rmSync(root, { recursive: true })
+})
+
+beforeEach(async () => {
+  jest.resetModules()
+  phone = createPhone(cloud, { openid: 'ann' }).install()
+  app = await mountApp(join(root, 'miniprogram'))
+})
+afterEach(() => phone.close())
+
+const until = (expected) => app.waitFor(expected, 30_000)
+const sendsTo = (name) => phone.sends.filter((send) => send.name === name)
+const find = async (collection, id) => (await cloud.read(collection)).find(({ _id }) => _id === id)
+const client = () => app.require('wx-db-service')
+/** Every value that `setData` has given to a path. */
+const valuesAt = (page, path) => page.updates.filter((update) => path in update).map((update) => update[path])
+
+async function open(url, text) {
+  const page = await app.open(url)
+  await until(text)
+  return page
+}
+
+describe('a like', () => {
+  test('shows before any answer, and counts once through a lost reply and the refresh', async () => {
+    const page = await open('/pages/posts', '7')
+    const reads = sendsTo('getPosts').length
+    phone.script({ ...UNHEARD, delay: 200 })
+    await page.tap('#open')
+    expect(page.text('#open')).toBe('8')
+    await until(() => sendsTo('getPosts').length > reads)
+    await page.instance.dbReload('posts')
+    expect(valuesAt(page, 'posts.result[0].likes')).toEqual([8])
+    expect(await find('posts', 'open')).toMatchObject({ likes: 8 })
+  })
+
+  test('is taken away by a refusal, whose reason is shown', async () => {
+    const page = await open('/pages/posts', '7')
+    await page.tap('#closed')
+    await until(() => phone.screen.toast === '帖子已关闭' && page.text('#closed') === '7')
+    expect(valuesAt(page, 'posts.result[1].likes')).toEqual([8, 7])
+  })
+})
+
+describe('a toggle', () => {
+  test('follows each tap and ends on the last, though the first is the slowest', async () => {
+    const page = await open('/pages/article?id=fast', '未收藏')
+    phone.script({ delay: 300 })
+    for (let taps = 0; taps < 5; taps++) await page.tap('#toggle')
+    await until(() => !client().pendingWrites().length)
+    await page.instance.dbReload('article')
+    expect(valuesAt(page, 'article.result.saved')).toEqual([true, false, true, false, true])
+    expect(await find('articles', 'fast')).toMatchObject({ saved: true })
+  })
+
+  test('still shows after an offline relaunch, and is sent on reconnecting', async () => {
+    const page = await open('/pages/article?id=tunnel', '未收藏')
+    phone.setOnline(false)
+    await page.tap('#toggle')
+    await app.relaunch('/pages/article?id=tunnel')
+    await until('已收藏')
+    phone.setOnline(true)
+    await until(() => !client().pendingWrites().length)
+    expect(await find('articles', 'tunnel')).toMatchObject({ saved: true })
+  })
+})
+
+describe('a payment', () => {
+  const shipmentsOf = async (id) => (await cloud.read('shipments')).filter(({ orderId }) => orderId === id)
+
+  test('is one order and one shipment, through a lost reply, a closed sheet and repeated notifications', async () => {
+    const before = (await cloud.read('orders')).length
+    const sheet = jest.spyOn(phone.wx, 'requestPayment').mockRejectedValueOnce({ errMsg: 'requestPayment:fail cancel' })
+    const page = await open('/pages/checkout?item=tea', '支付')
+    phone.script(UNHEARD)
+    await page.tap('支付')
+    await until(() => phone.screen.toast === '支付未完成')
+    await page.instance.pay()
+    await page.instance.dbReload('order')
+    expect(sheet).toHaveBeenLastCalledWith(expect.objectContaining({ package: expect.stringContaining('prepay_id=') }))
+    expect(page.text()).toContain('待付款')
+
+    const id = page.instance.orderId
+    expect(id).toMatch(/^[\w-]{6,32}$/)
+    const deliveries = [await cloud.cloudPay.notify(id), await cloud.cloudPay.notify(id)]
+    await until('已付款')
+    expect(deliveries).toMatchObject([{ acknowledged: true }, { acknowledged: true }])
+    expect([(await cloud.read('orders')).length - before, (await shipmentsOf(id)).length]).toEqual([1, 1])
+  })
+
+  test('is not taken on the word of a phone, which does not bar the real notification', async () => {
+    const page = await open('/pages/checkout?item=tea', '支付')
+    await page.instance.pay()
+    const id = page.instance.orderId
+    const claim = phone.wx.cloud.callFunction({ name: 'onPaid', data: { outTradeNo: id, resultCode: 'SUCCESS' } })
+    await expect(claim).rejects.toMatchObject({ errMsg: expect.stringContaining('is not paid') })
+    expect(await shipmentsOf(id)).toEqual([])
+    await cloud.cloudPay.notify(id)
+    expect(await shipmentsOf(id)).toHaveLength(1)
+  })
+})
+
+describe('a booking', () => {
+  test('is confirming until it is applied', async () => {
+    const page = await open('/pages/slots', 'free')
+    await page.tap('#slot0')
+    await until(() => page.text('#slot0') === 'mine')
+    expect(valuesAt(page, 'slots.result[0].state')).toEqual(['confirming', 'mine'])
+  })
+
+  test('that someone else got first gives way to the refreshed list', async () => {
+    const page = await open('/pages/slots', 'free')
+    await cloud.callFunction({ name: 'book', data: { time: '10:00' } }, { openid: 'bob' })
+    await page.tap('#slot1')
+    await until(() => page.text('#slot1') === 'taken')
+    expect(phone.screen.toast).toBe('该时段已被预约')
+  })
+
+  test('whose answer was lost is found out with no further tap', async () => {
+    const page = await open('/pages/slots', 'free')
+    phone.script({ error: -504002, ran: true })
+    await page.tap('#slot2')
+    await until(() => page.text('#slot2') === 'mine')
+    expect(valuesAt(page, 'slots.result[2].state')).toEqual(['confirming', 'mine'])
+    expect((await cloud.read('bookings')).filter(({ time }) => time === '11:00')).toHaveLength(1)
+  })
+})
+
+describe('an upload', () => {
+  beforeEach(() => phone.files.set('photo.jpg', Buffer.from('pixels')))
+
+  test('reports its progress, and leaves one file after a broken attempt', async () => {
+    const page = await app.open('/pages/photo')
+    phone.script({ disconnect: true, ran: true }, { delay: 100 })
+    await page.instance.upload('photo.jpg')
+    expect(valuesAt(page, 'progress').slice(-2)).toEqual([50, 100])
+    expect(await cloud.files.list()).toEqual([page.data.photo])
+  })
+
+  test.each([
+    ['abort', (page) => page.instance.abort()],
+    ['leaving the page', () => app.back()],
+  ])('is stopped by %s, and stores nothing', async (_, stop) => {
+    const before = await cloud.files.list()
+    const page = await app.open('/pages/photo')
+    phone.script({ delay: 1000 })
+    const upload = page.instance.upload('photo.jpg')
+    await stop(page)
+    await upload
+    await new Promise((resolve) => setTimeout(resolve, 1200))
+    expect([await cloud.files.list(), page.updates, phone.screen.toast]).toEqual([before, [], undefined])
+  })
+})
+
+describe('数据预拉取', () => {
+  const fetched = (age) => ({ fetchedData: '{"title":"来自预拉取"}', timeStamp: Date.now() - age })
+
+  test.each([
+    [1000, '来自预拉取', 0],
+    [3_600_000, '来自云函数', 1],
+  ])('that is %i ms old at launch opens the page on %s', async (age, title, calls) => {
+    phone.wx.getBackgroundFetchData = ({ success }) => success(fetched(age))
+    app.require('./prefetch')
+    await open('/pages/home', title)
+    expect(Math.min(phone.sends.length, 1)).toBe(calls)
+  })
+
+  test('that comes later paints the waiting page', async () => {
+    const listen = jest.spyOn(phone.wx, 'onBackgroundFetchData')
+    phone.faults = () => 'lose-request'
+    app.require('./prefetch')
+    await app.open('/pages/home')
+    listen.mock.calls[0][0]({ fetchType: 'pre', ...fetched(0) })
+    await until('来自预拉取')
+  })
+})
