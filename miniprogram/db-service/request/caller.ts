@@ -25,8 +25,8 @@ export interface Wait {
   attempts(): number
   /** Ends the wait, and so the call, with an outcome that covers what was sent. */
   end(failure: Failure): void
-  /** The account has changed. `isSignIn` means that there was none before. */
-  disown(isSignIn: boolean): void
+  /** For a flight: makes no more sends. */
+  stop?: () => void
 }
 
 export type Success = Partial<DbResponse> & { stamp?: Stamp }

@@ -1,7 +1,7 @@
 /** One request's sends, and the callers who share them. */
 import { createSendLoop, type Channels } from '../attempts/send-loop'
 import type { Job, Repeat, Send, SendLoop, Waiter } from '../attempts/types'
-import { isTransient, notApplied, type Failure } from '../errors/failure'
+import { isTransient, type Failure } from '../errors/failure'
 import { ROUTE_FIELDS } from '../protocol/wire'
 import type { Answer, Report } from '../transport/send'
 import { safely } from '../values/callbacks'
@@ -39,6 +39,8 @@ export function createFlight<Result>(
   first: Caller,
   scope: Scope,
   voyage: Voyage<Result>,
+  /** Comes before anyone is told of the end, so that a call that they make in turn is a new one. */
+  unlist: () => void,
 ): Flight<Result> {
   const { name, isTask, mode, payload } = first.call.request
   const passengers: Passenger<Result>[] = []
@@ -87,7 +89,10 @@ export function createFlight<Result>(
       )
     },
     onAbandon: (failure) => voyage.onAbandon?.(failure),
-    onEnd: (neverRan) => voyage.onEnd?.(neverRan),
+    onEnd(neverRan) {
+      unlist()
+      voyage.onEnd?.(neverRan)
+    },
   })
 
   function waiterOf(caller: Caller, timeLeft: number): Waiter {
@@ -117,11 +122,7 @@ export function createFlight<Result>(
       caller.wait = {
         attempts: loop.attempts,
         end: (failure) => loop.dismiss(waiter, failure),
-        disown(isSignIn) {
-          if (mode === 'read') caller.abort(notApplied('CANCELLED', 'the account changed'))
-          // A write that was sent may still be answered. One made with no account has passed to the new one.
-          else if (!isSignIn) loop.stop()
-        },
+        stop: () => loop.stop(),
       }
       passengers.push({ caller, receive })
       if (caller.isShared) caller.emit('join', { joined: lead().id })

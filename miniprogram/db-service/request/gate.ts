@@ -67,12 +67,7 @@ export function createGate(host: Host): Gate {
 
     const clearAlarm = stopwatch.at(deadline, () => resume(timedOut))
     waiting.set(caller, resume)
-    caller.wait = {
-      attempts: () => 0,
-      end: leave,
-      // `ready` may itself be signing the first account in.
-      disown: (isSignIn) => isSignIn || caller.abort(notApplied('CANCELLED', 'the account changed')),
-    }
+    caller.wait = { attempts: () => 0, end: leave }
   }
 
   return {

@@ -1,10 +1,13 @@
+import { createLinks } from '../attempts/link'
+import type { Routes } from '../attempts/routes'
 import type { Failure } from '../errors/failure'
 import type { Host } from '../host/host'
 import type { Caller } from './caller'
-import type { Flight, Voyage } from './flight'
+import { createFlight, type Flight, type Voyage } from './flight'
+import type { Monitor } from './monitor'
 import type { Scope } from './scope'
 import type { Settings } from './settings'
-import type { Listing, Sharing } from './sharing'
+import { createSharing, type Sharing, type Terms } from './sharing'
 
 /** Takes a call on from `ready`, which may have failed with `notReady`. */
 export type AfterReady = (scope: Scope, timeLeft: number, notReady?: Failure) => void
@@ -17,11 +20,30 @@ export interface Launcher {
   host: Host
   settings: Settings
   sharing: Sharing
-  /** Makes a flight. If it is `listed`, other calls can find it until it ends. Boarding it makes the first send. */
+  /** Makes a flight. With `terms`, other calls can find it until it ends. Boarding it makes the first send. */
   launch: <Result, Shared>(
     caller: Caller,
     scope: Scope,
-    listed: Omit<Listing<Shared>, 'request' | 'flight'> | undefined,
+    terms: Terms<Shared> | undefined,
     voyage: Voyage<Result>,
   ) => { flight: Flight<Result>; shared: Shared }
+}
+
+export function createLauncher(host: Host, routes: Routes, settings: Settings, monitor: Monitor): Launcher {
+  const channels = { host, routes, linkOf: createLinks(host) }
+  const sharing = createSharing()
+
+  function launch<Result, Shared>(
+    caller: Caller,
+    scope: Scope,
+    terms: Terms<Shared> | undefined,
+    voyage: Voyage<Result>,
+  ) {
+    const flight = createFlight(channels, monitor, caller, scope, voyage, () => unlist?.())
+    const listing = Object.assign({ request: caller.call.request, flight }, terms)
+    const unlist = terms && sharing.list(listing as never, scope)
+    return listing
+  }
+
+  return { host, settings, sharing, launch }
 }

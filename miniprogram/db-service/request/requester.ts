@@ -6,31 +6,27 @@
  * It is synchronous up to the first send. Old iOS runs each promise turn on a timer, and a lock that was taken a turn
  * later would let a second tap through.
  */
-import { createLinks } from '../attempts/link'
 import type { Routes } from '../attempts/routes'
 import type { CacheStore } from '../cache/store'
 import { unsent } from '../errors/classify'
-import type { Host } from '../host/host'
+import { notApplied } from '../errors/failure'
 import { quietly } from '../values/callbacks'
 import type { Book } from '../writes/book'
 import type { Errand } from '../writes/courier'
 import { createCall, refusedCall, type Call, type Origin } from './call'
 import { createCaller, type Caller, type CallerTools } from './caller'
 import { errandCall, errandPipeline } from './errand'
-import { createFlight } from './flight'
 import { createGate } from './gate'
 import { createMonitor, type Monitor } from './monitor'
-import type { Launcher, Pipeline } from './pipeline'
+import { createLauncher, type Pipeline } from './pipeline'
 import { createReads } from './read'
 import type { Settings } from './settings'
-import { createSharing } from './sharing'
 import { createTokenWrites } from './token-write'
 import type { DbResponse } from './types'
 import { createWrites } from './write'
 
 /** What all clients share. */
 export interface Commons extends Pick<CallerTools, 'host' | 'indicate'> {
-  host: Host
   routes: Routes
   cache: CacheStore
   book: Book
@@ -49,26 +45,8 @@ export function createRequester(commons: Commons, settings: Settings, onAnswer: 
   const { host, routes, cache, book, indicate } = commons
   const monitor = createMonitor(settings)
   const gate = createGate(host)
-  const sharing = createSharing()
-  const channels = { host, routes, linkOf: createLinks(host) }
+  const launcher = createLauncher(host, routes, settings, monitor)
   const callers = new Set<Caller>()
-
-  const launcher: Launcher = {
-    host,
-    settings,
-    sharing,
-    launch(caller, scope, listed, voyage) {
-      const { onEnd } = voyage
-      voyage.onEnd = (neverRan) => {
-        unlist?.()
-        onEnd?.(neverRan)
-      }
-      const flight = createFlight(channels, monitor, caller, scope, voyage)
-      const listing = Object.assign({ request: caller.call.request, flight }, listed)
-      const unlist = listed && sharing.list(listing as never, scope)
-      return listing
-    },
-  }
   const writes = createWrites(launcher, cache, book)
   const pipelines = {
     read: createReads(launcher, cache),
@@ -115,10 +93,14 @@ export function createRequester(commons: Commons, settings: Settings, onAnswer: 
     const isSignIn = !before.account
     // A `ready` that is still running may itself be signing the first account in.
     gate.reset(isSignIn)
-    if (isSignIn) sharing.adopt(after.account)
+    if (isSignIn) launcher.sharing.adopt(after.account)
     for (const caller of [...callers]) {
-      if (caller.wait) caller.wait.disown(isSignIn)
-      else if (!isSignIn) caller.abort({ code: 'CANCELLED', outcome: 'not-applied', detail: 'the account changed' })
+      const isRead = caller.call.request.mode === 'read'
+      // Calls that wait for `ready`, and writes made with no account, pass to the first one.
+      if (isSignIn && !(isRead && caller.wait?.stop)) continue
+      // A write that was sent may still be answered.
+      if (!isRead && caller.wait?.stop) caller.wait.stop()
+      else caller.abort(notApplied('CANCELLED', 'the account changed'))
     }
   })
 

@@ -1,0 +1,19 @@
+const { projects, testTimeout } = require('../../jest.config')
+
+const [main] = projects
+
+module.exports = {
+  ...main,
+  testTimeout,
+  rootDir: '../..',
+  testMatch: ['<rootDir>/test/{client,pages,recipes,upgrade}/**/*.test.ts'],
+  // These are about the build, and about the preview's own server.
+  testPathIgnorePatterns: ['bare-realm', 'preview-'],
+  transform: { 'miniprogram/db-service/.*\\.ts$': '<rootDir>/tools/coverage/transform.js', ...main.transform },
+  setupFiles: ['<rootDir>/tools/coverage/setup.js'],
+  collectCoverage: true,
+  // The components run from their own folders in the build, where they are not counted.
+  collectCoverageFrom: ['miniprogram/db-service/**/*.ts', '!miniprogram/db-service/page/*/*'],
+  coverageReporters: ['text', 'html'],
+  coverageThreshold: { global: { statements: 95, branches: 90 } },
+}
