@@ -24,6 +24,7 @@ const TEA = { item: '茶' }
 const CHECKOUT = { ...TOKEN, lock: 'checkout' }
 const TOKEN_OF_TEA = 'dbs:token1:1126008700_-1303511451'
 const TOKEN_OF_CHECKOUT = 'dbs:token1:290141058_462389849'
+const PACE_OF_READ = '718627131_-1410561319'
 const LATEST_ORDER = 'dbs:latest1:1422346505_1687529683'
 
 /** Fills storage before the client's first use. */
@@ -72,9 +73,28 @@ describe('version 1 opens', () => {
     await run('read', {}, READ)
     expect(times()[1]).toBeLessThan(500)
   })
+
+  test('a pace, which moves whole to version 2 and leaves no value from a call’s data', async () => {
+    const routes = [
+      ['prod,read,,,,,,', [20, Math.log(100)]],
+      ['prod,order,13800138000,,,,,', [3, Math.log(700), 1]],
+      ['prod,unanswered,,,,,,', [0, 0]],
+    ]
+    launchWith({ 'dbs:pace1': [[2, -3, 0.3, Math.log(500)], routes] })
+    db.getStats()
+    await pass()
+    const { link, routes: moved } = JSON.parse(phone.storage.get('dbs:pace2'))
+    expect(link).toEqual({ trouble: 2, credit: -3, spread: 0.3, typical: expect.closeTo(500) })
+    expect(Object.values(moved)).toEqual([
+      { answers: 20, median: expect.closeTo(100) },
+      { answers: 3, median: expect.closeTo(700) },
+    ])
+    expect(Object.keys(moved)[0]).toBe(PACE_OF_READ)
+    expect([...phone.storage].join()).not.toMatch(/13800138000|dbs:pace1/)
+  })
 })
 
-test('version 1 is what is written', async () => {
+test('the current versions are what is written', async () => {
   launchWith({})
   await run('read', { city: '上海' }, FRESH)
   const [text, number] = [expect.any(String), expect.any(Number)]
@@ -86,6 +106,9 @@ test('version 1 is what is written', async () => {
     'dbs:cache1:190886997_1375288509,BYTES,1': expect.stringMatching(
       /^{"result":{"city":"上海","run":1},"cachedAt":1767225600000,"edition":"[-\d_]+"}$/,
     ),
-    'dbs:pace1': [[number, number, number, number], expect.arrayContaining([['prod,read,,,,,,', [1, number]]])],
+    'dbs:pace2': {
+      link: { trouble: number, credit: number, spread: number, typical: number },
+      routes: { [PACE_OF_READ]: { answers: 1, median: number } },
+    },
   })
 })

@@ -1,5 +1,6 @@
+import { deduped } from './scripted-server'
 import { READ, REPEATABLE, TOKEN, always, ending, pass, phone, relaunch, run, runUnder, start, times } from './world'
-import { useWorld } from './world'
+import { functions, orders, sleep, useWorld } from './world'
 
 useWorld()
 
@@ -14,9 +15,9 @@ async function train(ms, count = 20, data = {}) {
 }
 
 /** How long a read takes to get over a lost request. */
-async function rescueTime() {
+async function rescueTime(data = {}) {
   phone.script('lose-request')
-  const call = start('read', {}, READ)
+  const call = start('read', data, READ)
   await ending(call)
   return call.took
 }
@@ -38,9 +39,73 @@ test.each([
 
 test('a phone’s first token write is hedged', async () => {
   phone.script('lose-request')
-  const call = start('order', {}, { ...TOKEN, hedgeAfter: 100 })
+  const call = start('order', {}, TOKEN)
   await ending(call)
-  expect(call).toMatchObject({ took: 100, end: { result: { order: 1 } } })
+  expect(call.end).toMatchObject({ attempts: 2, result: { order: 1 } })
+  expect(call.took).toBeLessThan(1000)
+})
+
+test('once the link has lost a send, a first order is copied at once, and a later one is not', async () => {
+  await train(300, 6)
+  await rescueTime()
+  expect(await runUnder({ replyDelay: 300 }, 'order', { item: 1 }, TOKEN)).toMatchObject({ attempts: 2 })
+  await pass(1000)
+  expect(await runUnder({ replyDelay: 300 }, 'order', { item: 2 }, TOKEN)).toMatchObject({ attempts: 1 })
+  expect(orders).toHaveLength(2)
+})
+
+test('an order whose copies a long tunnel has swallowed still hears the SDK’s own resend', async () => {
+  await run('order', { item: 1 }, TOKEN)
+  always('lose-request')
+  const call = start('order', { item: 2 }, TOKEN)
+  await pass(25_000)
+  always('ok')
+  expect(await ending(call)).toMatchObject({ result: { order: 2 }, attempts: 6 })
+})
+
+test('a copy that meets its twin in progress waits for the twin’s answer before it asks again', async () => {
+  functions.order = deduped(() => sleep(1050).then(() => ({ status: 'done', result: 'paid' })))
+  expect(await run('order', {}, TOKEN)).toMatchObject({ result: 'paid', attempts: 2 })
+})
+
+test('what the link has taught serves a route never seen before', async () => {
+  const unlearned = await rescueTime({ action: 'first' })
+  phone.storage.clear()
+  relaunch()
+  await train(80, 10)
+  const onFastLink = await rescueTime({ action: 'second' })
+  expect(onFastLink).toBeLessThan(unlearned)
+  expect(await rescueTime({ action: 'third' })).toBeLessThan(0.9 * onFastLink)
+})
+
+test('when the phone says that its link is weak, a slow route is copied at once, until calm calls outweigh that', async () => {
+  const report = () => train(1000, 1, { action: 'report' })
+  await train(100)
+  await report()
+  await train(100)
+  const call = start('read', {}, { ...READ, onState() {} })
+  phone.setWeak(true)
+  await ending(call)
+  phone.setWeak(false)
+  expect(await report()).toBe(2)
+  await train(100, 30)
+  expect(await report()).toBe(1)
+})
+
+test('a call that is stuck in a tunnel is sent again as soon as a later one gets through', async () => {
+  await train(80)
+  always('lose-request')
+  const stuck = start('read', {}, READ)
+  await pass(2900)
+  await runUnder('ok', 'other', {}, READ)
+  await ending(stuck)
+  expect(stuck.took).toBe(2900)
+})
+
+test('what was learned is stored without the values of a call’s data', async () => {
+  await train(80, 2, { type: '13800138000' })
+  expect(phone.storage.has('dbs:pace2')).toBe(true)
+  expect([...phone.storage].join()).not.toContain('13800138000')
 })
 
 test('hedges stop at five extra sends', async () => {
@@ -89,13 +154,17 @@ test('an uncached read touches no synchronous storage, even when it is hedged or
   expect(spies.flatMap((spy) => spy.mock.calls)).toEqual([])
 })
 
-test.each(['"text"', '{"routes":7}', '[null]', '{"routes":[["x",null]],"rescued":"many"}'])(
-  'a corrupt record of what was learned, %s, does no harm',
-  async (text) => {
-    await train(80, 2)
-    for (const key of phone.storage.keys()) phone.storage.set(key, text)
-    relaunch()
-    always('ok')
-    expect(await rescueTime()).toBeLessThan(5000)
-  },
-)
+describe.each(['dbs:pace1', 'dbs:pace2'])('a corrupt %s does no harm', (key) => {
+  test.each([
+    '"text"',
+    '[null]',
+    '[[0,0,"wide",1e9],[["prod,read,,,,,,",[1,1e9]]]]',
+    '{"link":{"trouble":"many"},"routes":7}',
+    '{"link":{"trouble":0,"credit":0,"spread":0,"typical":-1},"routes":{"x":null}}',
+  ])('%s', async (text) => {
+    phone.storage.set(key, text)
+    const wait = await rescueTime()
+    expect(wait).toBeGreaterThan(250)
+    expect(wait).toBeLessThan(2000)
+  })
+})

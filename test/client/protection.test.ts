@@ -1,6 +1,6 @@
 import { deduped } from './scripted-server'
 import { CACHE, CRASH, READ, TOKEN, always, db, ending, functions, pass, phone, run } from './world'
-import { runUnder, sleep, start, useWorld, watchEvents } from './world'
+import { runTask, runUnder, sleep, start, useWorld, watchEvents } from './world'
 
 useWorld()
 
@@ -8,10 +8,10 @@ let events
 beforeEach(() => void (events = watchEvents()))
 const breakerChanges = () => events.of('type').filter((type) => type.startsWith('breaker'))
 
-/** Fails reads until the breaker opens. The cloud then stays down. */
+/** Fails calls to `read` until the breaker opens. The cloud then stays down. */
 async function openBreaker() {
   always('unavailable')
-  for (let id = 0; id < 20 && !breakerChanges().length; id++) await run('other', { id }, { ...READ, maxRetries: 0 })
+  for (let id = 0; id < 20 && !breakerChanges().length; id++) await run('read', { id }, { ...READ, maxRetries: 0 })
   expect(breakerChanges()).toEqual(['breaker-open'])
   phone.sends.length = 0
 }
@@ -60,9 +60,71 @@ describe('the breaker', () => {
   test.each([
     ['save', {}],
     ['order', TOKEN],
-  ])('while open, lets the first send of %s through', async (name, options) => {
+  ])('while it holds %s, lets the first send of a write through', async (name, options) => {
+    always('throttled')
+    for (let id = 0; id < 3; id++) await run(name, { id }, { ...options, maxRetries: 0 })
+    expect(breakerChanges()).toEqual(['breaker-open'])
+    always('ok')
+    const call = start(name, {}, options)
+    await pass()
+    expect(call.end).toMatchObject({ attempts: 1, stale: false })
+  })
+
+  test('does not hold one function for another’s failures, even when it fails twice itself', async () => {
+    await run('other', {}, CACHE)
     await openBreaker()
-    expect(await runUnder('ok', name, {}, options)).toMatchObject({ attempts: 1, stale: false })
+    always('ok')
+    phone.script('unavailable', 'unavailable')
+    const call = start('other', {}, CACHE)
+    await pass(1000)
+    expect(call.end).toMatchObject({ attempts: 3, stale: false })
+  })
+
+  test('in an outage, tries each further function once, and then shares one probe among them', async () => {
+    await openBreaker()
+    for (let id = 0; id < 10; id++) start(`function${id}`, {}, READ)
+    await pass(1500)
+    expect(phone.sends).toHaveLength(10)
+    await pass(13_500)
+    expect(phone.sends.length).toBeLessThan(18)
+  })
+
+  test('does not open on one blip under calls to many functions', async () => {
+    always({ error: -501001, replyDelay: 50 })
+    const calls = [start('read', {}, READ), start('other', {}, READ), start('order', {}, TOKEN)]
+    await pass()
+    always('ok')
+    await pass(400)
+    expect(calls.map(({ end }) => end?.attempts)).toEqual([2, 2, 2])
+    expect(breakerChanges()).toEqual([])
+  })
+
+  test.each([-501024, -501000])('stays open when a probe meets EXCEED_RATELIMIT under %d', async (errCode) => {
+    const limited = () => Promise.reject({ errCode, errMsg: 'database.get:fail EXCEED_RATELIMIT' })
+    for (let id = 0; id < 4; id++) await runTask('query', limited, READ)
+    expect(breakerChanges()).toEqual(['breaker-open'])
+  })
+
+  test.each([
+    ['succeed', () => 'done'],
+    ['fail', () => Promise.reject({ errCode: -501001 })],
+  ])('of a task stays open while 500 other tasks %s', async (_, other) => {
+    const failing = jest.fn(() => Promise.reject({ errCode: -501001 }))
+    const once = { ...READ, maxRetries: 0, deadline: 100 }
+    for (let id = 0; id < 3; id++) await runTask('query', failing, once)
+    for (let id = 0; id < 500; id++) await runTask(`task${id}`, other, once)
+    expect(await runTask('query', failing, once)).toMatchObject({ code: 'CIRCUIT_OPEN' })
+    expect(failing).toHaveBeenCalledTimes(3)
+  })
+
+  test('serves one who has waited through a long outage within 7 s of its end', async () => {
+    await openBreaker()
+    const call = start('read', {}, { ...READ, deadline: 120_000, maxRetries: 50, maxDelay: 300 })
+    await pass(60_000)
+    expect(phone.sends.length).toBeLessThanOrEqual(10)
+    always('ok')
+    await pass(7000)
+    expect(call.end).toMatchObject({ stale: false })
   })
 
   test('while open, answers a read from the cache at once', async () => {
@@ -90,16 +152,13 @@ describe('the breaker', () => {
     expect(breakerChanges()).toEqual(['breaker-open', 'breaker-close'])
   })
 
-  test('takes a write as its probe', async () => {
-    await openBreaker()
-    await pass(60_000)
-    expect(await runUnder('ok', 'save')).toMatchObject({ result: { saved: 1 } })
-  })
-
   test('is kept apart for each environment and each client', async () => {
     await openBreaker()
-    expect(await runUnder('ok', 'save', {}, { env: 'second' })).toMatchObject({ result: { saved: 1 } })
-    expect(await db.createClient().dbRequest('save')).toMatchObject({ result: { saved: 2 } })
+    always('ok')
+    start('read', {}, { ...READ, env: 'second' })
+    void db.createClient().dbRequest('read', {}, READ)
+    await pass()
+    expect(phone.sends).toHaveLength(2)
   })
 })
 

@@ -1,8 +1,8 @@
 import type { Host } from '../host/host'
-import { HASTE, ROUNDS_TO_OPEN, isCloudFailure, isLinkFailure, probeDelay } from '../policy/breaker'
 import { EARNED_PER_CALL, PRICE, budgetDelay, charge } from '../policy/budget'
 import type { Report } from '../transport/send'
 import { MAX_NAMES, remember } from '../values/collections'
+import { createCircuit, type Circuit } from './circuit'
 import type { Destination, Reason } from './types'
 
 /** One answer wakes this many held calls, and each of their answers as many more. */
@@ -10,11 +10,11 @@ const WOKEN_PER_ANSWER = 9
 
 /** What protects one environment, or the target of one task: every send passes its breaker and its budget. */
 export interface Link {
-  isOpen(): boolean
-  /** How long a send must still wait. A free one is not charged to the budget. */
-  waitFor(reason: Reason, isFree: boolean): number
+  circuit: Circuit
+  /** How long a send to a function must still wait. A free one is not charged to the budget. */
+  waitFor(name: string, reason: Reason, isFree: boolean): number
   /** Notes a send. The returned function takes its report, and whether that is the call's answer. */
-  depart(reason: Reason, isFree: boolean): (report: Report, wins: boolean) => void
+  depart(name: string, reason: Reason, isFree: boolean): (report: Report, wins: boolean) => void
   /** Calls that are held back or overdue. Each is a function that makes it look again. */
   held: Set<() => void>
   /** An answer has shown that the link works. */
@@ -22,39 +22,28 @@ export interface Link {
 }
 
 function createLink(host: Host): Link {
+  const circuit = createCircuit(host)
   const held = new Set<() => void>()
-  let rounds = 0
-  let probedAt = 0
-  let pause = 0
   let fullAt = 0
 
-  const isOpen = () => rounds >= ROUNDS_TO_OPEN
-  const isCharged = (reason: Reason, isFree: boolean) =>
-    (reason === 'retry' || reason === 'hedge') && !isFree && !isOpen()
+  const isCharged = (reason: Reason, isFree: boolean) => (reason === 'retry' || reason === 'hedge') && !isFree
   const pay = (amount: number) => (fullAt = charge(fullAt, host.now(), amount))
-  function rest(): void {
-    probedAt = host.now()
-    pause = probeDelay(rounds, host.random())
-  }
 
   return {
+    circuit,
     held,
-    isOpen,
-    waitFor(reason, isFree) {
-      // The distance, so that a clock that was set back does not stop the probes.
-      if (isOpen() && reason !== 'ask') return pause / (held.size ? HASTE : 1) - Math.abs(host.now() - probedAt)
+    waitFor(name, reason, isFree) {
+      if (circuit.holds(name) && reason !== 'ask') return circuit.untilProbe(held.size > 0)
       return isCharged(reason, isFree) ? budgetDelay(pay(0), host.now(), reason === 'hedge') : 0
     },
-    depart(reason, isFree) {
-      const round = rounds
-      const price = isCharged(reason, isFree) ? PRICE : 0
+    depart(name, reason, isFree) {
+      const price = isCharged(reason, isFree) && !circuit.holds(name) ? PRICE : 0
       pay(reason === 'first' ? -EARNED_PER_CALL : price)
-      if (isOpen() && reason !== 'ask') rest()
+      if (circuit.isOpen() && reason !== 'ask') circuit.noteProbe()
+      const tellCircuit = circuit.depart(name)
       return (report, wins) => {
         if (wins && price) pay(-price)
-        if (report.type === 'failure' && isCloudFailure(report.failure)) {
-          if (round === rounds && ++rounds === ROUNDS_TO_OPEN) rest()
-        } else if (report.type !== 'failure' || !isLinkFailure(report.failure)) rounds = 0
+        tellCircuit(report)
       }
     },
     wakeHeld() {
@@ -70,5 +59,15 @@ export function createLinks(host: Host): LinkOf {
   const byEnv = new Map<string | undefined, Link>()
   const byTask = new Map<string, Link>()
   const create = () => createLink(host)
-  return ({ env, name, isTask }) => (isTask ? remember(byTask, name, create, MAX_NAMES) : remember(byEnv, env, create))
+
+  /** Task names can be made from data, so the oldest links are forgotten, but never one whose target is failing. */
+  function createForTask(): Link {
+    for (const [name, link] of byTask) {
+      if (byTask.size < MAX_NAMES) break
+      if (!link.circuit.isTroubled()) byTask.delete(name)
+    }
+    return create()
+  }
+
+  return ({ env, name, isTask }) => (isTask ? remember(byTask, name, createForTask) : remember(byEnv, env, create))
 }

@@ -1,12 +1,12 @@
 import type { Host } from '../host/host'
-import { addCall, addLateAnswer, addSample, createPace, hedgeDelay, isRescue, usualTime } from '../policy/hedging'
-import type { Pace, RoutePace } from '../policy/hedging'
+import { hedgeDelay, usualTime, type Situation } from '../policy/hedging'
+import { afterAnswer, afterCall, afterLateAnswer, afterWeakHint, isRescue, NEW_LINK } from '../policy/pace'
+import type { RoutePace } from '../policy/pace'
 import type { Report } from '../transport/send'
-import { MAX_NAMES, remember } from '../values/collections'
-import { isNumber } from '../values/guards'
-import type { Destination } from './types'
+import { firstOf, MAX_NAMES, remember } from '../values/collections'
+import { loadPace, routeKey, savePace, type StoredPace } from './stored-pace'
+import type { Destination, Reason } from './types'
 
-const PACE_KEY = 'dbs:pace1'
 const SAVE_EVERY = 2000
 /** The SDK resends after 15 s of silence, so a slower answer says nothing of the function. */
 const SDK_RESEND = 15_000
@@ -15,10 +15,10 @@ const SDK_RESEND = 15_000
 export interface Route {
   /** The time within which nearly all answers come. */
   usual(): number
-  /** How long to wait for the latest send, when `copies` hedges have gone before. */
-  hedgeDelay(copies: number): number
+  /** How long to wait for the latest send before making a copy. */
+  hedgeDelay(): number
   /** Notes a send. The returned function takes its report, and whether that is the job's answer. */
-  depart(): (report: Report, wins: boolean) => void
+  depart(reason: Reason): (report: Report, wins: boolean) => void
 }
 
 export interface Routes {
@@ -27,61 +27,86 @@ export interface Routes {
   early?: Set<() => void>
 }
 
-/** Learns how fast each route answers on this phone, and keeps that across launches by asynchronous storage alone. */
+/** Learns how fast each route answers on this phone, and keeps that across launches. */
 export function createRoutes(host: Host): Routes {
-  let pace = createPace()
+  let link = NEW_LINK
   const paces = new Map<string, RoutePace>()
+  /** Hashing on every call is slow without a JIT. */
+  const keysById = new Map<string, string>()
   let savedAt = 0
   /** When the latest send that was answered left. The link was up then. */
   let heardAt = 0
 
-  const paceOf = (id: string) => remember(paces, id, (): RoutePace => [0, 0], MAX_NAMES)
+  function keep(key: string, pace: RoutePace): void {
+    paces.set(key, pace)
+    if (paces.size > MAX_NAMES) paces.delete(firstOf(paces.keys()) as string)
+  }
+
+  function learn(key: string, took: number): void {
+    const learned = afterAnswer(link, paces.get(key), took)
+    link = learned.link
+    keep(key, learned.route)
+  }
+
+  function saveNowAndThen(now: number): void {
+    if (Math.abs(now - savedAt) < SAVE_EVERY) return
+    savedAt = now
+    const stored: StoredPace = { link, routes: {} }
+    paces.forEach((pace, key) => (stored.routes[key] = pace))
+    savePace(host.storage, stored)
+  }
 
   function of({ env, name, route }: Destination, isWrite: boolean): Route {
-    const known = paceOf(`${env ?? ''},${name},${route}`.slice(0, 99))
-    const sentAt: number[] = []
+    const id = `${env ?? ''},${name},${route}`
+    const key = remember(keysById, id, () => routeKey(id), MAX_NAMES)
+    let sends = 0
+    let copies = 0
+    let firstSentAt = 0
+    let latestSentAt = 0
     let isFirstOpen = true
     let winner = 0
-    let rescued = false
+    let wasRescued = false
 
-    const usual = () => usualTime(pace, known)
+    const situation = (): Situation => ({ link, route: paces.get(key), isWrite })
+
     return {
-      usual,
-      hedgeDelay(copies) {
-        const delay = hedgeDelay(pace, known, copies, isWrite)
-        // Once a later send has got through, an overdue one is lost and the link is back.
-        return known[0] && heardAt > sentAt[sentAt.length - 1]! ? Math.min(delay, usual()) : delay
+      usual: () => usualTime(situation()),
+      hedgeDelay() {
+        if (host.network.isWeak) link = afterWeakHint(link)
+        const known = situation()
+        // Only a first send is copied early. A retry or an ask is waited for as a copy is.
+        const delay = hedgeDelay(known, sends > 1 ? Math.max(1, copies) : 0, latestSentAt - firstSentAt)
+        // Once a later send has got through, an overdue one is lost and the link is back. A new route may just be slow.
+        return heardAt > latestSentAt && known.route ? Math.min(delay, usualTime(known)) : delay
       },
-      depart() {
-        const index = sentAt.push(host.now()) - 1
+      depart(reason) {
+        const index = sends++
+        const sentAt = (latestSentAt = host.now())
+        if (!index) firstSentAt = sentAt
+        if (reason === 'hedge') copies++
         return (report, wins) => {
           const now = host.now()
-          const took = now - sentAt[index]!
+          const took = now - sentAt
           if (!index) isFirstOpen = false
           if (report.type !== 'answer' || took < 0 || took >= SDK_RESEND) return
-          heardAt = sentAt[index]!
+          heardAt = sentAt
           // A send that a copy overtook is trouble, and no sample of the usual.
-          if (index >= winner && !report.isAtypical) addSample(pace, known, took)
+          if (index >= winner && !report.isAtypical) learn(key, took)
           if (wins) {
             winner = index
-            rescued = isFirstOpen && isRescue(known, now - sentAt[0]!)
-            addCall(pace, rescued, sentAt.length - 1)
-          } else if (rescued && !index) addLateAnswer(pace)
-
-          if (Math.abs(now - savedAt) < SAVE_EVERY) return
-          savedAt = now
-          host.storage.writeLater(PACE_KEY, [pace, [...paces]])
+            wasRescued = isFirstOpen && isRescue(link, paces.get(key), now - firstSentAt)
+            link = afterCall(link, wasRescued, copies)
+          } else if (wasRescued && !index) link = afterLateAnswer(link)
+          saveNowAndThen(now)
         }
       },
     }
   }
 
   const routes: Routes = { of, early: new Set() }
-  host.storage.readLater(PACE_KEY, (value) => {
-    const [storedPace, storedRoutes] = value as [Pace, [string, RoutePace][]]
-    if (storedPace.filter(isNumber)[3]! >= 0) pace = storedPace
-    for (const [id, [samples, mean]] of storedRoutes)
-      if (samples * mean >= 0) Object.assign(paceOf(id), [samples, mean])
+  loadPace(host.storage, (stored) => {
+    link = stored.link
+    for (const [key, pace] of Object.entries(stored.routes)) keep(key, pace)
     const { early } = routes
     routes.early = undefined
     early?.forEach((lookAgain) => lookAgain())

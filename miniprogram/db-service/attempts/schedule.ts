@@ -6,7 +6,7 @@ import type { Limits, Reason } from './types'
 const MAX_EXTRA_SENDS = 5
 const MAX_RETRIES = 3
 /** Asking about a write in progress is cheap, and its user is waiting. */
-const ASKING = { maxDelay: 2000 }
+const LONGEST_BETWEEN_ASKS = 2000
 /** Asking can go on for 30 s, so its hedges leave this many sends for failures. */
 const KEPT_WHILE_ASKING = 2
 /** "Offline" is only a hint, so a call is still tried this many times in its deadline. Reconnecting brings the rest. */
@@ -24,10 +24,13 @@ export interface Plan {
 export interface Schedule {
   /** Nothing when no retry is left, or none fits before `deadline`. */
   retry(limits: Limits, now: number, deadline: number, retryAfter?: number): Plan | undefined
-  ask(now: number): Plan
+  /** `isTwinOut`: another send is unanswered. It is probably the one in progress, and will bring the answer itself. */
+  ask(now: number, isTwinOut: boolean): Plan
   hedge(limits: Limits): Plan | undefined
   /** When a plan may go. If `isHurried`, as soon as the other side allows. */
   dueAt(plan: Plan, limits: Limits, isHurried: boolean): number
+  /** The least that a write is listened for. Copies that the app did not ask for must not make it give up sooner. */
+  patience(limits: Limits): number
   noteSend(reason: Reason, now: number): void
 }
 
@@ -46,21 +49,26 @@ export function createSchedule(host: Host, route: Route): Schedule {
       const isLeft = extraLeft(limits) > 0 && (limits.maxRetries !== undefined || made.retry < MAX_RETRIES)
       return isLeft && now + delay < deadline ? { reason: 'retry', at: now + delay, delay } : undefined
     },
-    ask(now) {
-      const delay = backoff(made.ask, ASKING, host.random())
+    ask(now, isTwinOut) {
+      const baseDelay = isTwinOut ? 2 * route.usual() : undefined
+      const delay = backoff(made.ask, { baseDelay, maxDelay: LONGEST_BETWEEN_ASKS }, host.random())
       return { reason: 'ask', at: now + delay, delay }
     },
     hedge(limits) {
       const { hedgeAfter } = limits
       const kept = made.ask ? KEPT_WHILE_ASKING : 0
       if (hedgeAfter === false || host.network.isOffline || extraLeft(limits) <= kept) return undefined
-      const delay = hedgeAfter ?? route.hedgeDelay(made.hedge)
+      const delay = hedgeAfter ?? route.hedgeDelay()
       return delay < NEVER ? { reason: 'hedge', at: sentAt + delay, delay } : undefined
     },
     dueAt(plan, limits, isHurried) {
       const isSpacedOut = host.network.isOffline && plan.reason === 'retry'
       const offlineUntil = isSpacedOut ? sentAt + limits.deadline / TRIES_WHILE_OFFLINE : 0
       return Math.max(notBefore, offlineUntil, isHurried ? 0 : plan.at)
+    },
+    patience(limits) {
+      const isLearned = limits.maxRetries === undefined && limits.hedgeAfter === undefined
+      return isLearned && made.hedge && extraLeft(limits) <= 0 ? (1 + MAX_RETRIES) * limits.timeout : 0
     },
     noteSend(reason, now) {
       made[reason]++

@@ -44,6 +44,7 @@ export interface Channels {
 
 export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: Job<Result>): SendLoop {
   const { network } = host
+  const { name } = job.destination
   const link = linkOf(job.destination)
   const route = routes.of(job.destination, job.isWrite)
   const schedule = createSchedule(host, route)
@@ -66,7 +67,11 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
   let clearTimeout = ignore
 
   const covering = (failure: Failure) => (mayHaveRun || inAir.length ? withOutcome(failure, 'unknown') : failure)
-  const expiryOf = ({ sentAt }: InAir, seat: Seat) => Math.max(sentAt, seat.joinedAt) + seat.waiter.limits.timeout
+
+  function expiryOf({ sentAt }: InAir, { joinedAt, waiter: { limits } }: Seat): number {
+    const expiry = Math.max(sentAt, joinedAt) + limits.timeout
+    return job.isWrite ? Math.max(expiry, joinedAt + schedule.patience(limits)) : expiry
+  }
 
   /** Does whatever is due, and sets the alarm for what comes next. */
   function advance(isHurried = false): void {
@@ -84,9 +89,9 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
     let sendAt = plan ? schedule.dueAt(plan, limits, isHurried) : NEVER
     let isHeld = false
     if (plan && sendAt <= now && now < deadline) {
-      sendAt = now + (isUrgent ? 0 : link.waitFor(plan.reason, isFree))
+      sendAt = now + (isUrgent ? 0 : link.waitFor(name, plan.reason, isFree))
       if (sendAt <= now) return send(plan, now, isFree)
-      isHeld = !!planned && link.isOpen()
+      isHeld = !!planned && link.circuit.holds(name)
     }
     if (isHeld || isRetrying || attempts > 1) link.held.add(advance)
 
@@ -112,8 +117,8 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
   }
 
   function send({ reason, delay }: Plan, now: number, isFree: boolean): void {
-    const tellLink = link.depart(reason, isFree)
-    const tellRoute = route.depart()
+    const tellLink = link.depart(name, reason, isFree)
+    const tellRoute = route.depart(reason)
     const attempt = ++attempts
     schedule.noteSend(reason, now)
     planned = undefined
@@ -123,12 +128,12 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
     inAir.push(sent)
     sent.report = job.send({ attempt, reason, delay, failure: latestFailure }).then((report) => {
       const wins = report.type === 'answer' && !isAnswered
-      const wasOpen = link.isOpen()
+      const wasOpen = link.circuit.isOpen()
       inAir.splice(inAir.indexOf(sent), 1)
       tellLink(report, wins)
       tellRoute(report, wins)
       if (report.type !== 'failure' || report.failure.outcome !== 'not-applied') mayHaveRun = true
-      if (wasOpen !== link.isOpen()) job.onBreaker(!wasOpen)
+      if (wasOpen !== link.circuit.isOpen()) job.onBreaker(!wasOpen)
       job.onReport(attempt, report, wins)
       if (!isAnswered) receive(report)
     })
@@ -162,7 +167,7 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
     } else if (report.type === 'failure') recover(report.failure)
     else {
       latestFailure = unknown('TIMEOUT', 'the write is still in progress on the server')
-      planned ??= schedule.ask(stopwatch.elapsed())
+      planned ??= schedule.ask(stopwatch.elapsed(), inAir.length > 0)
       raceLatest()
       wake()
     }

@@ -1,11 +1,13 @@
 import { ignore, quietly } from '../values/callbacks'
 
-/** `resumed` is true on reconnecting and on returning to the foreground. Otherwise only `isOffline` may have changed. */
+/** `resumed` is true on reconnecting and on returning to the foreground. Otherwise only the hints may have changed. */
 export type NetworkListener = (resumed: boolean) => void
 
 /** What the phone says of its link. It is a hint, and is only kept while somebody watches. */
 export interface Network {
   isOffline: boolean
+  /** WeChat has seen several slow or lost requests lately. */
+  isWeak: boolean
   /** Watching twice with one listener is watching once. */
   watch(listener: NetworkListener): void
   unwatch(listener: NetworkListener): void
@@ -20,17 +22,28 @@ export function createNetwork(): Network {
   let saysOffline = false
   let isWrong = false
 
+  function tell(resumed: boolean): void {
+    for (const listener of [...listeners]) if (listeners.has(listener)) listener(resumed && !network.isOffline)
+  }
+
   function report(isConnected: boolean, resumed: boolean): void {
     saysOffline = !isConnected
     if (isConnected) isWrong = false
     network.isOffline = saysOffline && !isWrong && listeners.size > 0
-    for (const listener of [...listeners]) if (listeners.has(listener)) listener(resumed && !network.isOffline)
+    tell(resumed)
   }
 
   function ask(use: (isConnected: boolean) => void, fail = ignore): void {
     try {
-      // iOS has reported the undocumented type "offline".
-      wx.getNetworkType({ success: ({ networkType }) => use(!/none|off/.test(networkType)), fail })
+      wx.getNetworkType({
+        success({ networkType, weakNet }) {
+          // Base libraries before 3.5.3 tell of weakness only through the event.
+          if (listeners.size) network.isWeak = weakNet ?? network.isWeak
+          // iOS has reported the undocumented type "offline".
+          use(!/none|off/.test(networkType))
+        },
+        fail,
+      })
     } catch {
       fail()
     }
@@ -40,15 +53,21 @@ export function createNetwork(): Network {
     isWrong = false
     report((change as { isConnected: boolean }).isConnected, true)
   }
+  function onWeakChange(change: object): void {
+    network.isWeak = (change as { weakNet: boolean }).weakNet
+    tell(false)
+  }
   const onShow = () => ask((isConnected) => report(isConnected, true))
 
   const network: Network = {
     isOffline: false,
+    isWeak: false,
     watch(listener) {
       const isFirst = !listeners.size
       listeners.add(listener)
       if (!isFirst) return
       quietly(() => wx.onNetworkStatusChange(onChange))
+      quietly(() => wx.onNetworkWeakChange(onWeakChange))
       // Plugins have no app events.
       quietly(() => wx.onAppShow(onShow))
       network.check(ignore)
@@ -56,7 +75,9 @@ export function createNetwork(): Network {
     unwatch(listener) {
       if (!listeners.delete(listener) || listeners.size) return
       network.isOffline = false
+      network.isWeak = false
       quietly(() => wx.offNetworkStatusChange(onChange))
+      quietly(() => wx.offNetworkWeakChange(onWeakChange))
       quietly(() => wx.offAppShow(onShow))
     },
     check(done) {

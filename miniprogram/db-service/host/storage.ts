@@ -9,6 +9,7 @@ export interface Storage {
   /** These do not block, for the path of a plain read. A callback is not called when its read fails. */
   readLater(key: string, use: (value: unknown) => void): void
   writeLater(key: string, value: unknown): void
+  removeLater(key: string): void
   keysLater(use: (keys: string[]) => void): void
 }
 
@@ -27,5 +28,6 @@ export const wxStorage: Storage = {
   keys: (prefix) => quietly(() => wx.getStorageInfoSync().keys.filter((key) => key.startsWith(prefix))) ?? [],
   readLater: (key, use) => quietly(() => wx.getStorage({ key, success: ({ data }) => quietly(() => use(data)) })),
   writeLater: (key, data) => quietly(() => wx.setStorage({ key, data, fail: ignore })),
+  removeLater: (key) => quietly(() => wx.removeStorage({ key, fail: ignore })),
   keysLater: (use) => quietly(() => wx.getStorageInfo({ success: ({ keys }) => use(keys) })),
 }

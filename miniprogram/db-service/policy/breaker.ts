@@ -1,23 +1,35 @@
-import { backoff } from './backoff'
+/** When to stop sending to a failing cloud, and how often to look whether it is back. */
 import { hasCode, type Failure } from '../errors/failure'
 
-/** Rounds of failure in a row. Sends that were in the air together count once, so a blip under a burst is one round. */
+/** Rounds of failure in a row. A blip under a burst of calls is one round. */
 export const ROUNDS_TO_OPEN = 3
-/**
- * The wait between probes, which trades load on a failing cloud against the time to notice that it is back. It fits in
- * a read's deadline.
- */
-const PROBING = { baseDelay: 8000, maxDelay: 14_000 }
-/** Probes go this many times as often when several calls wait, since each then serves them all. */
-export const HASTE = 7.5
+/** With this many functions failing it is the environment that is down, and one round is enough to hold each. */
+const FUNCTIONS_IN_OUTAGE = 3
 
-/** Jittered between 70% and 100%. */
-export const probeDelay = (rounds: number, dice: number): number =>
-  backoff(rounds - ROUNDS_TO_OPEN, PROBING, 0.4 + 0.6 * dice)
+/** Trades load on a failing cloud against the wait after it is back, which is about half of this. */
+const PROBE_EVERY = 6200
+/** The quick rounds that opened the breaker have used up a probe's turn. Two turns still fit in a read's deadline. */
+const TURNS_AT_FIRST = 2
+/** When several calls wait, each probe serves them all. */
+const PROBE_FOR_MANY = 2200
+/** Phones that failed together drift apart by this part of a pause, either way. */
+const JITTER = 0.1
 
-/** Whether a failure is the cloud's own. The SDK's timeouts may be the link's, and -504003 is one slow function's. */
-export const isCloudFailure = ({ code, errCode }: Failure): boolean =>
-  code === 'UNAVAILABLE' || [-501002, -502011, -601008, 504].includes(errCode!)
+/** Whether a function is held, after `rounds` of its own, while `failing` functions have failed since any answered. */
+export const isHeld = (rounds: number, failing: number): boolean =>
+  rounds >= (failing >= FUNCTIONS_IN_OUTAGE ? 1 : ROUNDS_TO_OPEN)
 
-/** Whether a failure says nothing of the cloud. A refusal, like an answer, shows that it is up. */
-export const isLinkFailure = (failure: Failure): boolean => hasCode(failure, 'NETWORK', 'TIMEOUT', 'CANCELLED')
+/** The pause after `probes` probes. */
+export function probePause(probes: number, areManyWaiting: boolean, dice: number): number {
+  const alone = PROBE_EVERY * (probes ? 1 : TURNS_AT_FIRST)
+  return (areManyWaiting ? PROBE_FOR_MANY : alone) * (1 + JITTER * (2 * dice - 1))
+}
+
+/** Time limits that the cloud reports of itself. The SDK's may be the link's, and -504003 is one slow function's. */
+const CLOUD_TIMEOUTS = [-501002, -502011, -601008, 504]
+
+/** What a failure says of the cloud. A refusal, like an answer, shows that it is up. */
+export function cloudStateOf(failure: Failure): 'down' | 'up' | 'unknown' {
+  if (failure.code === 'UNAVAILABLE' || CLOUD_TIMEOUTS.includes(failure.errCode ?? 0)) return 'down'
+  return hasCode(failure, 'NETWORK', 'TIMEOUT', 'CANCELLED') ? 'unknown' : 'up'
+}
