@@ -1,17 +1,23 @@
 /** Tries a step again while other transactions are in its way, and lets a stored receipt answer in its place. */
 import { failedWith, own } from './db-failure'
-import { spareTime } from './invocation'
+import { timeAllowed } from './invocation'
 import { createCollection } from './receipts/collection'
 import type { Receipt } from './receipts/receipt'
 import type { Database, SdkTransaction } from './sdk'
 import { sleep } from './values'
 import type { Answer } from './verdict'
 
-/** Waiting in a function is billed and waiting on the phone is not, so a longer wait is handed back. */
-const MAX_RETRY_TIME = 2000
+/** Waiting in a function is billed, but each time that it is handed back to the phone costs a call. */
+const MAX_RETRY_TIME = 6000
+/** The rest of the time limit is left for a last try: one that the platform kills keeps its locks for 30 s. */
+const RETRY_SHARE = 2 / 3
 /** Bounds on the range that a pause is drawn from. Wider pauses waste fewer tries and leave a lock idle for longer. */
 const MIN_PAUSE_RANGE = 20
-const MAX_PAUSE_RANGE = 1000
+const MAX_PAUSE_RANGE = 4000
+/** Steep, since a second conflict means a crowd, whose wasted tries slow down the one that holds the lock. */
+const PAUSE_GROWTH = 10
+/** A call that has been sent before, and meets a conflict, has most likely met this many already. */
+const RESEND_HEAD_START = 2
 
 interface Contender {
   database: Database
@@ -23,7 +29,7 @@ export async function contend<T>(
   { database, context, receipt }: Contender,
   step: () => Promise<T>,
 ): Promise<T | Answer> {
-  const giveUpAt = Date.now() + Math.min(spareTime(context), MAX_RETRY_TIME)
+  const giveUpAt = Date.now() + Math.min(timeAllowed(context) * RETRY_SHARE, MAX_RETRY_TIME)
   for (let tries = 1, created = false; ; tries++) {
     const began = Date.now()
     const revision = receipt?.revision
@@ -36,7 +42,9 @@ export async function contend<T>(
         continue
       }
       const conflict = failedWith(error, 'conflict')
-      const pause = conflict ? pauseAfter(tries, Date.now() - began, giveUpAt - Date.now()) : undefined
+      const conflicts = tries + (receipt?.isResend ? RESEND_HEAD_START : 0)
+      const pause = conflict ? pauseAfter(conflicts, Date.now() - began, giveUpAt - Date.now()) : undefined
+      if (conflict && pause === undefined && tries > 1) return { status: 'pending' }
       if (pause) await sleep(pause)
       // The failure may be a twin's doing, or a commit that landed and lost its reply.
       const stored = await receipt?.lookUp()
@@ -48,14 +56,10 @@ export async function contend<T>(
   }
 }
 
-/**
- * A rival holds its lock for about as long as our try took, so the pause grows from that.
- * Returns nothing when another try may not fit: one that the platform kills keeps its locks for 30 s.
- */
-function pauseAfter(tries: number, took: number, timeLeft: number): number | undefined {
-  const range = Math.min(Math.max(took, MIN_PAUSE_RANGE) * 2 ** (tries - 1), MAX_PAUSE_RANGE)
-  const pause = Math.random() * range
-  return pause + took < timeLeft ? pause : undefined
+/** A rival holds its lock for about as long as our try took. Returns nothing when another try may not fit. */
+function pauseAfter(conflicts: number, took: number, timeLeft: number): number | undefined {
+  const range = Math.min(Math.max(took, MIN_PAUSE_RANGE) * PAUSE_GROWTH ** (conflicts - 1), MAX_PAUSE_RANGE)
+  return took < timeLeft ? Math.min(Math.random() * range, timeLeft - took) : undefined
 }
 
 /** Frees the locks early. It fails when the transaction has ended already, and one that it misses expires. */

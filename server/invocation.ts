@@ -78,5 +78,7 @@ export function timeLeft(context: unknown): number | undefined {
 /** The platform's time limit for a new function. */
 const DEFAULT_TIME_LIMIT = 3000
 
+export const timeAllowed = (context: unknown): number => timeLeft(context) ?? DEFAULT_TIME_LIMIT
+
 /** How long optional work may go on. The other half is left for the step under way, and for the reply. */
-export const spareTime = (context: unknown): number => (timeLeft(context) ?? DEFAULT_TIME_LIMIT) / 2
+export const spareTime = (context: unknown): number => timeAllowed(context) / 2

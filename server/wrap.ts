@@ -70,7 +70,7 @@ export function wrap<E, R>(cloud: Cloud, options: OnceOptions<E>, mode: Mode<E>)
     const bar = () => contend({ database, context, receipt }, () => atomically(database, (into) => receipt.bar(into)))
     const answer = async () => {
       if (isQuestion(request)) return (await receipt.lookUp()) ?? bar()
-      return (request?.resend && (await receipt.lookUp())) || mode.run(call, database, receipt)
+      return (receipt.isResend && (await receipt.lookUp())) || mode.run(call, database, receipt)
     }
     return answer()
       .catch(unavailable)

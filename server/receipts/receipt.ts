@@ -43,6 +43,11 @@ export class Receipt {
     if (key) this.#slots.push((this.#key = new Slot(db, key)))
   }
 
+  /** Whether the token may have been sent before. */
+  get isResend(): boolean {
+    return !isQuestion(this.#request) && Boolean(this.#request?.resend)
+  }
+
   /** Changes when a look-up learns something that the next write has to build on. */
   get revision(): string {
     return this.#slots.map(({ id, stored }) => `${id}:${stored?.owner}`).join()

@@ -67,7 +67,7 @@ describe.each(MODES)('a question to %s', (mode) => {
 
 test('a question stops a send whose transaction is open', async () => {
   const { send, ask } = speaking('exactlyOnce')
-  const data = { pause: 400 }
+  const data = { pause: 1500 }
   const working = world.sees(({ collection }) => collection === 'rows')
   const sent = send('a', data)
   await working

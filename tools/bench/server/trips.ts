@@ -1,39 +1,55 @@
+import { range } from 'lodash'
 import { FIELD, WIRE_VERSION, type Ticket } from '../../../miniprogram/db-service/protocol/wire'
 import { COLLECTION } from '../../../server/receipts/collection'
-import { atMost, type Report } from '../report'
+import { atMost, type Goal, type Report } from '../report'
 import { inShop } from './shop'
 
-/** The purchase reads the goods, lowers their stock and adds an order. */
-const PURCHASE_TRIPS = 3
+const KINDS = [
+  { label: 'Get, update and add by id', action: 'byId', item: 'tea', goal: 3 },
+  { label: 'The same in its own `runTransaction`', action: 'ownTransaction', item: 'tea' },
+  { label: 'A conditional update, then an add', action: 'conditional', item: 'tea' },
+  { label: 'A check, then an add', action: 'booking' },
+  { label: '`where().update()` of 10 documents', action: 'markAll', item: 'cake' },
+  { label: 'A query alone', action: 'list', item: 'cake', plainGoal: 0 },
+]
 
-/** Requests that reach the gateway, beyond the handler's own. */
+/** Requests that reach the gateway, for each kind of handler. */
 export function trips(): Promise<Report> {
-  const collections = { goods: [{ _id: 'tea', stock: 100 }], orders: [], [COLLECTION]: [] }
-  return inShop({ collections }, async (cloud) => {
-    async function count(name: string, resend: boolean): Promise<number> {
-      const ticket: Ticket = { v: WIRE_VERSION, token: 'token', call: 'call', resend }
+  const orders = range(10).map(() => ({ item: 'cake' }))
+  return inShop({ collections: { goods: [{ _id: 'tea', stock: 100 }], orders, [COLLECTION]: [] } }, async (cloud) => {
+    let calls = 0
+    async function count(name: string, data: object): Promise<number> {
       const before = cloud.requests.count
-      const data = { ref: name, item: 'tea', quantity: 1, [FIELD]: ticket }
-      const { result } = await cloud.callFunction<{ status: string }>({ name, data })
-      if (result.status !== 'done') throw new Error(`${name} answered ${JSON.stringify(result)}`)
+      const item = `slot-${++calls}`
+      const { result } = await cloud.callFunction<{ status?: string }>({ name, data: { item, quantity: 1, ...data } })
+      if (FIELD in data && result.status !== 'done') throw new Error(`${name} answered ${JSON.stringify(result)}`)
       return cloud.requests.count - before
     }
+    const ticket = (token: string, resend = false): { [FIELD]: Ticket } => ({
+      [FIELD]: { v: WIRE_VERSION, token, call: 'call', resend, earlier: [] },
+    })
 
-    // The handler that atMostOnce wraps is the unwrapped function, which starts and commits its own transaction.
-    const modes = [
-      { name: 'exactlyOnce', handler: PURCHASE_TRIPS, goal: 3 },
-      { name: 'atMostOnce', handler: await count('unwrapped', false), goal: 2 },
-    ]
-    const report: Report = {
-      tables: [{ id: 'trips', head: ['Extra trips', 'First send', 'Known resend'], rows: [] }],
-      goals: [],
+    const rows: (string | number)[][] = []
+    const goals: Goal[] = []
+    for (const { label, goal, plainGoal, ...data } of KINDS) {
+      const bare = await count('unchanged', { ...data, bare: true })
+      const first = (await count('unchanged', { ...data, ...ticket(label) })) - bare
+      const plain = (await count('unchanged', data)) - bare
+      rows.push([label, bare, first, plain])
+      if (goal !== undefined) goals.push(atMost(`Extra trips: ${label}`, Math.max(first, plain), goal))
+      if (plainGoal !== undefined) goals.push(atMost(`Extra trips with no token: ${label}`, plain, plainGoal))
     }
-    for (const { name, handler, goal } of modes) {
-      const first = (await count(name, false)) - handler
-      const resend = await count(name, true)
-      report.tables[0]!.rows.push([name, first, resend])
-      report.goals.push(atMost(`Extra trips of ${name}`, first, goal), atMost(`Trips of its resend`, resend, 1))
-    }
-    return report
+
+    const tea = { item: 'tea' }
+    const bare = await count('unwrapped', tea)
+    const claimed = (await count('atMostOnce', { ...tea, ...ticket('t') })) - bare
+    rows.push(['Any handler under `atMostOnce`', bare, claimed, (await count('atMostOnce', tea)) - bare])
+    goals.push(
+      atMost('Extra trips of atMostOnce', claimed, 2),
+      atMost('Trips of its resend', await count('atMostOnce', { ...tea, ...ticket('t', true) }), 1),
+      atMost('Trips of a resend to exactlyOnce', await count('unchanged', ticket(KINDS[0]!.label, true)), 1),
+    )
+    const head = ['Database trips', 'Unwrapped', 'Extra, with a token', 'Extra, with none']
+    return { tables: [{ id: 'trips', head, rows }], goals }
   })
 }
