@@ -3,7 +3,7 @@ import { contend } from './contend'
 import { DbFailure } from './db-failure'
 import { installHooks } from './hooks'
 import { supervisor } from './hooks/scope'
-import { invoke, spareTime, type Handler } from './invocation'
+import { invoke, type Handler } from './invocation'
 import { misuse } from './misuse'
 import { checkArguments, type OnceOptions } from './options'
 import type { Receipt } from './receipts/receipt'
@@ -45,7 +45,7 @@ export function exactlyOnce<E = Untyped, R = unknown, C = unknown>(
         const start = () => Transaction.start(database, senderOf(database), receipt?.operations ?? 0)
         const run = (last = new Run(new Session(start), memory))
         memory.startsBare = false
-        return transact({ run, work: () => work(run, database, call), receipt, spareTime: spareTime(context) })
+        return transact({ run, work: () => work(run, database, call), receipt, context })
       })
       if (last && answer.status === 'done' && !answer.replay) await finish(last)
       return answer

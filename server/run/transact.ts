@@ -4,6 +4,7 @@ import { isBusinessError } from '../business-error'
 import { DbFailure, failedWith, isSdkOutage, own } from '../db-failure'
 import { scope } from '../hooks/scope'
 import { enter, running } from '../hooks/strays'
+import { spareTime, timeLeft } from '../invocation'
 import { Unprotectable } from '../misuse'
 import type { Receipt } from '../receipts/receipt'
 import { tooManyOperations } from '../transaction/transaction'
@@ -15,13 +16,14 @@ import type { Run } from './run'
 const TIMER_WAIT = 1000
 /** How long a handler whose run has failed gets to reach its end, before the next run starts beside it. */
 const WIND_DOWN_TIME = 500
+/** How long before the time limit a run that is still at work lets go of its locks. */
+const LAST_MOMENT = 200
 
 export interface Attempt {
   run: Run
   work: () => Promise<unknown>
   receipt?: Receipt
-  /** The ms that may be spent waiting for work that the handler did not await. */
-  spareTime: number
+  context: unknown
 }
 
 /** Returns a committed verdict. Throws a `DbFailure`, or the handler's own exception. */
@@ -52,18 +54,31 @@ async function commit({ run: { session }, receipt }: Attempt, verdict: Verdict):
 type Ending = PromiseSettledResult<unknown> | undefined
 
 /** Runs the handler, and waits for what it has set going. There is no ending if it failed and then hung. */
-async function execute({ run, work, spareTime }: Attempt): Promise<Ending> {
+async function execute({ run, work, context }: Attempt): Promise<Ending> {
+  const watchdog = watchTimeLimit(run, context)
   let ending: Ending
   enter(run)
   const ended = Promise.allSettled([scope.run(run, work)]).then(([settled]) => (ending = settled))
   await Promise.race([ended, run.failed.promise.then(() => (ending ? undefined : atMost(WIND_DOWN_TIME, ended)))])
   running.delete(run)
   if (ending?.status === 'fulfilled') {
-    const timersUntil = run.bare ? 0 : Date.now() + Math.min(TIMER_WAIT, spareTime)
-    await atMost(Math.max(spareTime, TIMER_WAIT), Promise.race([run.activity.drain(timersUntil), run.failed.promise]))
+    const timersUntil = run.bare ? 0 : Date.now() + Math.min(TIMER_WAIT, spareTime(context))
+    await atMost(
+      Math.max(spareTime(context), TIMER_WAIT),
+      Promise.race([run.activity.drain(timersUntil), run.failed.promise]),
+    )
   }
+  clearTimeout(watchdog)
   await run.close()
   return ending
+}
+
+/** A transaction that the platform kills would hold up every caller of its documents for 30 s. */
+function watchTimeLimit(run: Run, context: unknown): NodeJS.Timeout | undefined {
+  const left = timeLeft(context) ?? 0
+  const giveUp = () =>
+    run.session.wrote && run.fail(new DbFailure('finish', 'raise the function’s time limit.', 'lost'))
+  return left > 2 * LAST_MOMENT ? setTimeout(giveUp, left - LAST_MOMENT) : undefined
 }
 
 function judge({ failure }: Run, ending: Ending, recordsRefusals: boolean): Verdict {

@@ -204,6 +204,18 @@ test.each(['empty', 'error'])(
   },
 )
 
+test('a handler that runs into the time limit leaves no lock behind', async () => {
+  const cloud = await startCloud({ collections: { goods: [], orders: [], [RECEIPTS]: [] }, timeLimit: 2000 })
+  try {
+    const call = (pause) =>
+      cloud.callFunction({ name: 'existing', data: { action: 'lockHeld', tag: 't', pause, ...ticket(fresh()) } })
+    await expect(call(60_000)).rejects.toThrow('-504003')
+    expect((await call(0)).result).toMatchObject({ status: 'done' })
+  } finally {
+    await cloud.close()
+  }
+})
+
 test('cloud.init() inside main keeps its own settings, and a cold instance can still answer for it', async () => {
   const tag = fresh()
   const cold = (field) => world.call('initInMain', { tag, ...field }, { fault: { coldStart: 1 } })
