@@ -10,10 +10,9 @@ import type { Receipt } from './receipts/receipt'
 import { Run, type Memory } from './run/run'
 import { toolsFor, type Tools } from './run/tools'
 import { transact } from './run/transact'
-import { openDatabase, senderOf, type Cloud, type Database } from './sdk'
+import { openDatabase, type Cloud, type Database } from './sdk'
 import type { Untyped } from './transaction-db'
 import { Session } from './transaction/session'
-import { Transaction } from './transaction/transaction'
 import { snapshot } from './values'
 import type { Answer } from './verdict'
 import { callOf, plain, wrap, type Call, type Main } from './wrap'
@@ -42,8 +41,7 @@ export function exactlyOnce<E = Untyped, R = unknown, C = unknown>(
       const answer: Answer = await contend({ database, context, receipt }, () => {
         if (last?.unrepeatable) throw new DbFailure('run the handler again', `it has made ${last.unrepeatable}`)
         last?.end(false)
-        const start = () => Transaction.start(database, senderOf(database), receipt?.operations ?? 0)
-        const run = (last = new Run(new Session(start), memory))
+        const run = (last = new Run(new Session(database, receipt?.operations ?? 0), memory))
         memory.startsBare = false
         return transact({ run, work: () => work(run, database, call), receipt, context })
       })

@@ -1,7 +1,7 @@
 /** Turns what a handler did into the answer that is stored. */
 import type { Replay, Verdict } from '../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from './business-error'
-import { messageOf } from './values'
+import { isObject, messageOf } from './values'
 
 /** A `Reply` before it is marked. */
 export type Answer =
@@ -29,6 +29,14 @@ export function errorVerdict(error: unknown, outcome: Outcome): Verdict {
   if (!isBusinessError(error)) return { status: 'failed', code: 'FUNCTION_ERROR', outcome, message }
   const businessCode = typeof error.code === 'number' ? error.code : messageOf(error.code)
   return { status: 'failed', code: 'BUSINESS', outcome, message, businessCode }
+}
+
+/** The ways in which apps return a "no" in place of throwing it. A payment callback's is a non-zero `errcode`. */
+export function looksRefused(verdict: Verdict): boolean {
+  if (verdict.status !== 'done' || !isObject(verdict.result)) return false
+  const { success, ok, errcode, errCode, error, code } = verdict.result
+  const isErrorCode = typeof code === 'number' && code !== 0 && code !== 200
+  return success === false || ok === false || isErrorCode || [errcode, errCode, error].some(Boolean)
 }
 
 export const INTERRUPTED: Verdict = {

@@ -9,36 +9,46 @@ export interface Timer {
   _repeat?: number | null
 }
 
-/** A cleared timer tells nobody, so timers are polled. */
-const POLL_INTERVAL = 5
+/** A cleared timer tells nobody, so the work is polled. */
+const POLL_INTERVAL = 2
 
 const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve))
 
+/** Until when each kind of work is waited for. The handler's database requests always are. */
+export interface Patience {
+  timers: number
+  services: number
+}
+
 export class Activity {
-  readonly #pending = new Set<Promise<unknown>>()
+  #requests = 0
+  #services = 0
   /** With the time at which each is due. */
   readonly #timers = new Map<Timer, number>()
 
-  track<T>(work: Promise<T>): Promise<T> {
-    const forget = () => void this.#pending.delete(ended)
-    const ended: Promise<void> = work.then(forget, forget)
-    this.#pending.add(ended)
-    return work
+  trackRequest<T>(request: Promise<T>): Promise<T> {
+    this.#requests++
+    return request.finally(() => this.#requests--)
+  }
+
+  /** A call to anything but the database. */
+  trackService<T>(call: Promise<T>): Promise<T> {
+    this.#services++
+    return call.finally(() => this.#services--)
   }
 
   trackTimer(timer: Timer): void {
     if (!timer._repeat) this.#timers.set(timer, Date.now() + (timer._idleTimeout ?? 0))
   }
 
-  /** Whether anything is under way, or is due by `time`. */
-  isBusy(time: number): boolean {
+  isBusy({ timers, services }: Patience): boolean {
     for (const timer of this.#timers.keys()) if (timer._destroyed) this.#timers.delete(timer)
-    return this.#pending.size > 0 || [...this.#timers].some(([timer, due]) => due <= time && timer.hasRef())
+    if (this.#requests > 0 || (this.#services > 0 && Date.now() < services)) return true
+    return [...this.#timers].some(([timer, due]) => due <= timers && timer.hasRef())
   }
 
-  /** Waits for the work under way, for the timers that are due by `time`, and for all that they lead to. */
-  async drain(time: number): Promise<void> {
-    for (await nextTurn(); this.isBusy(time); await nextTurn())
-      await (this.#pending.size ? Promise.all(this.#pending) : sleep(POLL_INTERVAL))
+  /** Waits for the work under way, and for all that it leads to. */
+  async drain(patience: Patience): Promise<void> {
+    for (await nextTurn(); this.isBusy(patience); await nextTurn()) await sleep(POLL_INTERVAL)
   }
 }

@@ -7,6 +7,16 @@ const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS']
 /** The query is left out, since it often holds a secret. */
 const nameOf = (method: string, target: string): string => `HTTP ${method} to ${target.split('?')[0]}`
 
+/** A response that nobody reads never ends, so its body gets only this long. */
+const BODY_WAIT = 300
+
+const ending = (request: ClientRequest): Promise<unknown> =>
+  new Promise((resolve) => {
+    request.once('close', resolve)
+    // Without a listener of the handler's, Node discards the response itself, and one of ours would stop that.
+    if (request.listenerCount('response')) request.once('response', () => setTimeout(resolve, BODY_WAIT).unref())
+  })
+
 export function hookHttp(): void {
   hookClientRequest()
   hookFetch()
@@ -24,7 +34,7 @@ function hookClientRequest(): void {
       !SAFE_METHODS.includes(method) && run.refusalOf(nameOf(method, `${String(request.getHeader('host'))}${path}`))
     // The listener keeps the refusal of a request that nobody watches from ending the process.
     if (refusal) request.on('error', () => {}).destroy(refusal)
-    else void run.activity.track(new Promise((resolve) => request.once('close', resolve)))
+    else void run.activity.trackService(ending(request))
     return !refusal
   }
 

@@ -47,7 +47,7 @@ export function enter(run: Supervisor): void {
 /** Sends a request that no live run is known to have made. `owner` is the ended run whose context it has, if any. */
 export async function sendStray(request: Request, owner?: Supervisor): Promise<WireReply> {
   const [only, ...others] = running
-  if (only && !others.length && !startedByTimer.has(only) && isStandingWork()) {
+  if (only && !others.length && (owner ?? (!startedByTimer.has(only) && isStandingWork()))) {
     if (await unsupervised(() => isWaitedForBy(only))) return only.request(request)
   }
   if (owner) return owner.request(request)
@@ -63,7 +63,7 @@ export async function sendStray(request: Request, owner?: Supervisor): Promise<W
 /** A handler that has nothing else under way, and still does not end, is waiting for the request that we hold. */
 async function isWaitedForBy(run: Supervisor): Promise<boolean> {
   for (let held = 0, idle = 0; held < MAX_HOLD && running.has(run); held += POLL_INTERVAL) {
-    idle = run.activity.isBusy(Date.now() + MAX_HOLD - held) ? 0 : idle + POLL_INTERVAL
+    idle = run.activity.isBusy({ timers: Date.now() + MAX_HOLD - held, services: Infinity }) ? 0 : idle + POLL_INTERVAL
     if (idle > STALL_TIME) return true
     await sleep(POLL_INTERVAL)
   }

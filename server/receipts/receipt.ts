@@ -2,9 +2,9 @@
 import { randomBytes } from 'crypto'
 import type { Question, Ticket, Verdict } from '../../miniprogram/db-service/protocol/wire'
 import { insist, Overtaken, own } from '../db-failure'
-import { endsAtRefusal, isQuestion } from '../intent'
+import { endsAtRefusal, isAppKey, isQuestion } from '../intent'
 import type { Database, SdkTransaction } from '../sdk'
-import { INTERRUPTED, type Answer } from '../verdict'
+import { INTERRUPTED, looksRefused, type Answer } from '../verdict'
 import type { Address } from './address'
 import { COLLECTION } from './collection'
 import { closuresOf, final, isRefusal, type Closure, type Progress, type Sender, type Stored } from './format'
@@ -76,13 +76,14 @@ export class Receipt {
   }
 
   /** Adds the verdict to a transaction. Fails if any send has stored this receipt, or is storing it. */
-  async addTo(transaction: SdkTransaction, verdict: Verdict): Promise<void> {
-    if (!isRefusal(verdict)) return this.#write(transaction, final(verdict))
+  async addTo(transaction: SdkTransaction, verdict: Verdict, hadEffect: boolean): Promise<void> {
+    if (!isRefusal(verdict) && (hadEffect || !looksRefused(verdict))) return this.#write(transaction, final(verdict))
     // The handler may have refused because it saw the effect of another call with this key.
     if (await this.#keyAnswer()) throw new Overtaken('its key')
     if (!this.#token) return
     const ticket = this.#request as Ticket
-    if (endsAtRefusal(ticket)) return this.#write(transaction, final(verdict), [this.#token])
+    const endsToken = isRefusal(verdict) ? endsAtRefusal(ticket) : !isAppKey(ticket)
+    if (endsToken) return this.#write(transaction, final(verdict), [this.#token])
     const calls = this.#stillOpen([ticket.call, ...(ticket.earlier ?? [])])
     await this.#close(transaction, { calls, refusal: { ...this.#sender, verdict } })
   }

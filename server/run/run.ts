@@ -30,6 +30,7 @@ export class Run implements Supervisor {
   readonly failed = new Deferred<void>()
   /** The name of an effect that has been let through, after which the handler must not run again. */
   unrepeatable?: string
+  wentOutside = false
 
   readonly #memory: Memory
   readonly #nested: NestedTransactions
@@ -60,12 +61,22 @@ export class Run implements Supervisor {
     return this.#bare
   }
 
-  request(request: Request): Promise<WireReply> {
+  /** Whether committing would leave any trace, in the database or beyond it. */
+  get hasEffect(): boolean {
+    return this.session.changed || this.afterCommit.length > 0 || this.wentOutside
+  }
+
+  async request(request: Request): Promise<WireReply> {
     if (this.#closed) return this.#late(request)
-    if (this.#bare && isRead(request) && !this.failure && !request.params.transactionId) {
+    return (await this.#take(request)) ?? this.#windDown.answer(request)
+  }
+
+  /** Resolves to nothing if the run has failed. */
+  #take(request: Request): Promise<WireReply | undefined> {
+    if (this.#bare && isRead(request) && !request.params.transactionId) {
       const reading = unsupervised(() => this.#answer(request, () => this.session.readBare(request).then(asReply)))
-      this.#queue = Promise.all([this.#queue, reading])
-      return this.activity.track(reading)
+      this.#queue = Promise.allSettled([this.#queue, reading])
+      return this.activity.trackRequest(reading)
     }
     this.#bare &&= request.action === CREATE_COLLECTION
     return this.#enqueue(() => this.#answer(request, () => this.#dispatch(request)))
@@ -81,7 +92,7 @@ export class Run implements Supervisor {
   async read<T>({ perform }: Effect<T>, memoKey?: string): Promise<T> {
     const { replies } = this.#memory
     if (memoKey && this.#remembered.delete(memoKey)) return replies.get(memoKey) as T
-    const reply = await this.activity.track(perform())
+    const reply = await this.activity.trackService(perform())
     if (memoKey) replies.set(memoKey, reply)
     return reply
   }
@@ -131,17 +142,17 @@ export class Run implements Supervisor {
   #enqueue<T>(work: () => Promise<T>): Promise<T> {
     const result = unsupervised(() => this.#queue.then(work))
     this.#queue = result.catch(() => {})
-    return this.activity.track(result)
+    return this.activity.trackRequest(result)
   }
 
-  async #answer(request: Request, perform: () => Promise<WireReply>): Promise<WireReply> {
-    if (this.failure) return this.#windDown.answer(request)
+  async #answer(request: Request, perform: () => Promise<WireReply>): Promise<WireReply | undefined> {
+    if (this.failure) return undefined
     try {
       return await perform()
     } catch (error) {
       if (error instanceof Rejected) return this.#rejected(request, error)
       this.fail(error as Error)
-      if (error instanceof DbFailure) return this.#windDown.answer(request)
+      if (error instanceof DbFailure) return undefined
       return { code: 'SYS_ERR', message: (error as Error).message }
     }
   }
@@ -182,13 +193,13 @@ export class Run implements Supervisor {
 
   /** A request from work that outlasted the wait for it. It goes once, after the commit, or not at all. */
   async #late(request: Request): Promise<WireReply> {
-    if (!(await this.#committed.promise)) return this.#windDown.answer(request)
+    const committed = await this.#committed.promise
     if (isWrite(request))
       console.warn(
-        `wx-db-service: a write to ${request.params.collectionName} came after its handler had ended, so it is not ` +
-          'part of the transaction. Await it.',
+        `wx-db-service: a write to ${request.params.collectionName} came after its handler had ended, so it is ` +
+          `${committed ? 'not part of the transaction' : 'dropped with the rest of that run'}. Await it.`,
       )
-    return request.send(request.action, request.params)
+    return committed ? request.send(request.action, request.params) : this.#windDown.answer(request)
   }
 }
 

@@ -46,6 +46,7 @@ export function toolsFor(run: Run, database: object, facts: Facts): Tools {
       if (typeof effect !== 'function') throw refused(run, 'outside() takes a function, and not its result.')
       // The handler may be acting on a write that has not happened.
       if (run.failure) return quietly(Promise.reject(run.failure))
+      run.wentOutside = true
       return run.read({ name: 'outside()', perform: () => freely(effect) })
     },
   }

@@ -42,12 +42,16 @@ export async function transact(attempt: Attempt): Promise<Verdict> {
   }
 }
 
-async function commit({ run: { session }, receipt }: Attempt, verdict: Verdict): Promise<Verdict> {
+async function commit({ run, receipt }: Attempt, verdict: Verdict): Promise<Verdict> {
+  const { session } = run
   const succeeded = verdict.status === 'done'
   if (!receipt && !(succeeded && session.wrote)) return session.abandon().then(() => verdict)
-  const { sdk } = await (succeeded ? session.seal() : session.emptied())
-  await receipt?.addTo(sdk, verdict)
-  await own('confirm the commit', sdk.commit())
+  const transaction = await session.withCollection(async () => {
+    const { sdk } = await (succeeded ? session.seal() : session.emptied())
+    await receipt?.addTo(sdk, verdict, run.hasEffect)
+    return sdk
+  })
+  await own('confirm the commit', transaction.commit())
   return verdict
 }
 
@@ -62,11 +66,10 @@ async function execute({ run, work, context }: Attempt): Promise<Ending> {
   await Promise.race([ended, run.failed.promise.then(() => (ending ? undefined : atMost(WIND_DOWN_TIME, ended)))])
   running.delete(run)
   if (ending?.status === 'fulfilled') {
-    const timersUntil = run.bare ? 0 : Date.now() + Math.min(TIMER_WAIT, spareTime(context))
-    await atMost(
-      Math.max(spareTime(context), TIMER_WAIT),
-      Promise.race([run.activity.drain(timersUntil), run.failed.promise]),
-    )
+    const now = Date.now()
+    const timers = run.bare ? 0 : now + Math.min(TIMER_WAIT, spareTime(context))
+    const services = now + Math.max(TIMER_WAIT, spareTime(context))
+    await Promise.race([run.activity.drain({ timers, services }), run.failed.promise])
   }
   clearTimeout(watchdog)
   await run.close()
@@ -76,8 +79,7 @@ async function execute({ run, work, context }: Attempt): Promise<Ending> {
 /** A transaction that the platform kills would hold up every caller of its documents for 30 s. */
 function watchTimeLimit(run: Run, context: unknown): NodeJS.Timeout | undefined {
   const left = timeLeft(context) ?? 0
-  const giveUp = () =>
-    run.session.wrote && run.fail(new DbFailure('finish', 'raise the function’s time limit.', 'lost'))
+  const giveUp = () => !run.bare && run.fail(new DbFailure('finish', 'raise the function’s time limit.', 'lost'))
   return left > 2 * LAST_MOMENT ? setTimeout(giveUp, left - LAST_MOMENT) : undefined
 }
 

@@ -71,7 +71,7 @@ export class NestedTransactions {
     const part = transactionId === undefined ? undefined : this.#part(transactionId)
     if (!this.#open.size || !isWrite(request)) return this.#session.perform(request)
 
-    const workspace = await this.#session.open()
+    const workspace = await this.#session.withCollection(() => this.#session.open())
     // What we have not written ourselves can be read from outside, and only if there is a rollback.
     const earlier = new Map<Id, string | undefined>()
     if (part && request.action !== INSERT) {

@@ -3,30 +3,40 @@
  * it started, or in one that a caught error has ended, is done again in it and must come out the same.
  */
 import { abandon } from '../contend'
-import { Overtaken } from '../db-failure'
+import { failedWith, Overtaken } from '../db-failure'
+import { createCollection } from '../receipts/collection'
+import { senderOf, type Database } from '../sdk'
 import { soleId } from './conditions'
 import { decode, hasServerDate, withId } from './ejson'
 import { locksFor, takeLock, type Check } from './locks'
 import { aggregate, count, find, leadingMatch, writeMatching } from './queries'
-import { AGGREGATE, byId, COUNT, GET, INSERT, type Request, type Result } from './requests'
-import { ask, Rejected, type Transaction } from './transaction'
+import { AGGREGATE, byId, COUNT, GET, INSERT, isWrite, type Request, type Result } from './requests'
+import { ask, Rejected, Transaction } from './transaction'
 import { Workspace } from './workspace'
 
 type Step = { request: Request; result: Result } | { lock: string }
 
 export class Session {
-  readonly #start: () => Promise<Transaction>
+  readonly #database: Database
+  readonly #reserved: number
   readonly #steps: Step[] = []
   #checks: Check[] = []
   #workspace?: Workspace
 
-  constructor(start: () => Promise<Transaction>) {
-    this.#start = start
+  /** `reserved` is the number of operations to leave for the receipt. */
+  constructor(database: Database, reserved: number) {
+    this.#database = database
+    this.#reserved = reserved
   }
 
-  /** Whether there is anything to commit. */
+  /** Whether any of the app's documents has changed. */
+  get changed(): boolean {
+    return Boolean(this.#workspace?.changes.length)
+  }
+
+  /** Whether there may be anything to commit. */
   get wrote(): boolean {
-    return Boolean(this.#workspace?.transaction.wrote)
+    return this.#steps.some((step) => 'lock' in step || isWrite(step.request))
   }
 
   /** Reads as an unwrapped handler would. */
@@ -37,14 +47,26 @@ export class Session {
   }
 
   async perform(request: Request): Promise<Result> {
-    const result = await this.#carryOut(await this.open(), request)
+    const result = await this.withCollection(async () => this.#carryOut(await this.open(), request))
     this.#steps.push({ request: request.action === INSERT ? withIds(request, result) : request, result })
     return result
   }
 
   async lock(name: string): Promise<void> {
-    await takeLock((await this.open()).transaction, name)
+    await this.withCollection(async () => takeLock((await this.open()).transaction, name))
     this.#steps.push({ lock: name })
+  }
+
+  /** Creates the server half's collection if `step` misses it, so that a first call need not run its handler twice. */
+  async withCollection<T>(step: () => Promise<T>): Promise<T> {
+    try {
+      return await step()
+    } catch (error) {
+      if (!failedWith(error, 'no-collection')) throw error
+      await createCollection(this.#database)
+      this.outdate()
+      return step()
+    }
   }
 
   /** A transaction cannot use a collection that is younger than its snapshot. */
@@ -78,7 +100,8 @@ export class Session {
 
   /** A transaction with none of the handler's writes. */
   async emptied(): Promise<Transaction> {
-    if (this.wrote || this.#workspace?.transaction.broken) await this.abandon()
+    const { wrote, broken } = this.#workspace?.transaction ?? {}
+    if (wrote || broken) await this.abandon()
     this.#workspace ??= new Workspace(await this.#start())
     return this.#workspace.transaction
   }
@@ -88,6 +111,10 @@ export class Session {
     this.#workspace = undefined
     // One that failed before its first write is over already, and under contention most are.
     if (transaction && (transaction.wrote || !transaction.conflicted)) await abandon(transaction.sdk)
+  }
+
+  #start(): Promise<Transaction> {
+    return Transaction.start(this.#database, senderOf(this.#database), this.#reserved)
   }
 
   async #repeat(workspace: Workspace): Promise<void> {

@@ -1,5 +1,5 @@
 import { range } from 'lodash'
-import { fresh, question, RECEIPTS, startCloud, ticket, useCloud } from './support'
+import { fresh, inCloud, question, RECEIPTS, ticket, useCloud } from './support'
 
 const world = useCloud({ goods: [], orders: [], [RECEIPTS]: [] }, { maxInstances: 8 })
 const SELLERS = ['byId', 'conditional', 'readThenWrite', 'ownTransaction', 'unawaited', 'callback']
@@ -145,6 +145,18 @@ describe('a write that loses the handler’s context', () => {
     expect(await orders(tag)).toEqual([])
   })
 
+  test('is neither dropped nor let out by a worker that a refused call started', async () => {
+    await inCloud({ collections: { orders: [] }, maxInstances: 1 }, async (cloud) => {
+      for (const [tag, refuses] of [
+        ['a', true],
+        ['b', false],
+        ['c', true],
+      ])
+        await cloud.callFunction({ name: 'existing', data: { action: 'awaitsWorker', tag, refuses, ...ticket(tag) } })
+      expect(await cloud.read('orders')).toMatchObject([{ tag: 'b' }])
+    })
+  })
+
   test('is not told from one beside the handler, which goes through and is logged', async () => {
     const tag = fresh()
     await send('beside', { tag })
@@ -183,37 +195,69 @@ test('only operations by id are sent inside a transaction', async () => {
 test.each(['empty', 'error'])(
   'the first call in a fresh environment sells once (a missing document is %s)',
   async (missingDocument) => {
-    const cloud = await startCloud({
-      collections: { goods: [{ _id: 't', tag: 't', stock: 5 }], orders: [] },
-      missingDocument,
-    })
-    try {
-      const call = async (action) =>
-        (await cloud.callFunction({ name: 'existing', data: { action, tag: 't', ...ticket(action) } })).result
-      expect([await call('conditional'), await call('upsertById')]).toMatchObject([
-        { status: 'done' },
-        { status: 'done' },
-      ])
-      expect([await cloud.read('goods'), await cloud.read('orders')]).toMatchObject([
-        [{ stock: 4 }],
-        [{}, { visits: 1 }],
-      ])
-    } finally {
-      await cloud.close()
-    }
+    await inCloud(
+      {
+        collections: { goods: [{ _id: 't', tag: 't', stock: 5 }], orders: [] },
+        missingDocument,
+      },
+      async (cloud) => {
+        const call = async (action) =>
+          (await cloud.callFunction({ name: 'existing', data: { action, tag: 't', ...ticket(action) } })).result
+        expect([await call('conditional'), await call('upsertById')]).toMatchObject([
+          { status: 'done' },
+          { status: 'done' },
+        ])
+        expect([await cloud.read('goods'), await cloud.read('orders')]).toMatchObject([
+          [{ stock: 4 }],
+          [{}, { visits: 1 }],
+        ])
+      },
+    )
   },
 )
 
+test.each(['countsRuns', 'countsRunsById'])(
+  'creating the receipts collection does not run the handler twice (%s)',
+  async (action) => {
+    await inCloud({ collections: { goods: [{ _id: 't', tag: 't', stock: 5 }], orders: [] } }, async (cloud) => {
+      const { result } = await cloud.callFunction({ name: 'existing', data: { action, tag: 't', ...ticket('t') } })
+      expect([result, await cloud.read('orders')]).toMatchObject([{ result: 1 }, [{ tag: 't' }]])
+    })
+  },
+)
+
+test('hundreds of writes at once are a final failure, and not a hang', async () => {
+  const tag = fresh()
+  expect(await send('flood', { tag })).toMatchObject({
+    outcome: 'not-applied',
+    message: expect.stringContaining('100'),
+  })
+  expect(await orders(tag)).toEqual([])
+})
+
+describe('a "no" that is returned, with no effect, does not stand for later calls', () => {
+  test.each([
+    ['options.key', (tag) => ({ outTradeNo: tag })],
+    ['an idempotencyKey', (tag, call) => ticket(tag, { call, owner: { account: '', phone: 'p' } })],
+  ])('under %s', async (_, fieldsOf) => {
+    const tag = fresh()
+    const deliver = async (call) => {
+      const reply = await world.call('existing', { action: 'notified', tag, ...fieldsOf(tag, call) })
+      return (reply.result ?? reply).errcode
+    }
+    expect(await deliver('a')).toBe(-1)
+    await world.cloud.insert('goods', [{ _id: tag, tag, stock: 0 }])
+    expect([await deliver('b'), await deliver('c'), (await state(tag)).stock]).toEqual([0, 0, 1])
+  })
+})
+
 test('a handler that runs into the time limit leaves no lock behind', async () => {
-  const cloud = await startCloud({ collections: { goods: [], orders: [], [RECEIPTS]: [] }, timeLimit: 2000 })
-  try {
+  await inCloud({ collections: { goods: [], orders: [], [RECEIPTS]: [] }, timeLimit: 2000 }, async (cloud) => {
     const call = (pause) =>
       cloud.callFunction({ name: 'existing', data: { action: 'lockHeld', tag: 't', pause, ...ticket(fresh()) } })
     await expect(call(60_000)).rejects.toThrow('-504003')
     expect((await call(0)).result).toMatchObject({ status: 'done' })
-  } finally {
-    await cloud.close()
-  }
+  })
 })
 
 test('cloud.init() inside main keeps its own settings, and a cold instance can still answer for it', async () => {

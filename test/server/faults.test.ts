@@ -95,7 +95,7 @@ test.each(MODES)('%s gives simultaneous twins one effect and one answer', async 
 })
 
 describe.each([
-  ['exactlyOnce', 7],
+  ['exactlyOnce', 6],
   ['atMostOnce', 2],
 ])('%s with no receipts collection', (action, createRequest) => {
   async function firstCalls(items, fault?) {

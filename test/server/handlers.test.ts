@@ -33,7 +33,7 @@ test('a write from a timer that the handler left running is part of its transact
 test('a write from a timer too far off to wait for is made once, after the commit, and logged', async () => {
   await send('late', { delay: 1200 })
   await send('late', { delay: 1200 })
-  await until(() => world.cloud.logs.some(({ text }) => text.includes('after its handler had ended')))
+  await until(() => world.cloud.logs.some(({ text }) => text.includes('not part of the transaction')))
   await new Promise((resolve) => setTimeout(resolve, 500))
   expect(await rows()).toHaveLength(1)
 })

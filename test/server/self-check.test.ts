@@ -1,18 +1,9 @@
 import { resolve } from 'node:path'
 import { ASSUMPTIONS } from '../../testing/cloud/types'
-import { startCloud } from './support'
+import { inCloud } from './support'
 
 const OWNER = { source: 'wx_unknown' }
 const SAMPLE = { functionsRoot: resolve('cloudfunctions'), timeLimit: 20_000, maxInstances: 1 }
-
-async function inCloud(options, use) {
-  const cloud = await startCloud({ collections: {}, ...options })
-  try {
-    return await use(cloud)
-  } finally {
-    await cloud.close()
-  }
-}
 
 /** As the manual says: a call from the app, then one from the console. */
 const report = (options, call = { name: 'checkPlatform' }) =>

@@ -20,6 +20,16 @@ export const functionsRoot = join(__dirname, 'functions')
 export const startCloud = (options) =>
   createLocalCloud({ functionsRoot, timeLimit: { handlers: 20_000, existing: 20_000, script: 20_000 }, ...options })
 
+/** A cloud for one test. */
+export async function inCloud(options, use) {
+  const cloud = await startCloud({ collections: {}, ...options })
+  try {
+    return await use(cloud)
+  } finally {
+    await cloud.close()
+  }
+}
+
 /** One cloud for a test file, spoken to in the wire format. `skip` moves its clock on. */
 export function useCloud(collections, options = {}) {
   let skipped = 0

@@ -11,6 +11,15 @@ const jobs = []
 setInterval(() => jobs.length && jobs.shift()(), 5).unref()
 const queued = (job) => new Promise((resolve) => jobs.push(() => resolve(job())))
 
+/** A worker that the first call to need it starts, and that keeps that call's context for good. */
+let wake
+async function work() {
+  for (;;) await (await new Promise((resolve) => (wake = resolve)))()
+}
+const viaWorker = (job) => new Promise((resolve) => (wake || (work(), wake))(() => resolve(job())))
+
+let runs = 0
+
 const route = exactlyOnce(cloud, ({ tag, refuses }) => addOrder(tag).then(refuses ? refuse : undefined))
 
 const others = {
@@ -24,6 +33,10 @@ const others = {
     await sleep(pause)
   },
   awaitsQueue: ({ tag, refuses }) => queued(() => addOrder(tag)).then(refuses ? refuse : undefined),
+  awaitsWorker: ({ tag, refuses }) => viaWorker(() => addOrder(tag)).then(refuses ? refuse : undefined),
+  countsRuns: ({ tag }) => handlers.readThenWrite({ tag, run: ++runs }).then(() => runs),
+  countsRunsById: ({ tag }) => addOrder(tag, { run: ++runs }).then(() => runs),
+  flood: ({ tag }) => Promise.all(Array.from({ length: 400 }, () => addOrder(tag))),
   queuesGivenDb: ({ tag }, tools) => queued(() => addOrder(tag, {}, tools.db)).then(refuse),
 }
 
@@ -36,6 +49,17 @@ const slowRefusal = exactlyOnce(cloud, ({ tag }) =>
 exports.main = routed({
   ...Object.fromEntries(
     Object.entries({ ...handlers, ...others }).map(([name, main]) => [name, exactlyOnce(cloud, main)]),
+  ),
+  notified: exactlyOnce(
+    cloud,
+    async ({ tag }) => {
+      const { stats } = await db
+        .collection('goods')
+        .where({ tag })
+        .update({ data: { stock: db.command.inc(1) } })
+      return { errcode: stats.updated ? 0 : -1 }
+    },
+    { key: (event) => event.outTradeNo },
   ),
   bare: (event, context) => handlers[event.handler](event, context),
   async beside(event, context) {
