@@ -20,7 +20,7 @@ test("a mounted app's wx has all that WeChat's typings declare", async () => {
 test.each([
   ['(await wx.getSystemInfo()).windowWidth', '375'],
   ['(await wx.getUserProfile({})).userInfo.nickName', '微信用户'],
-  ["(await wx.getSetting()).authSetting['scope.userInfo']", 'true'],
+  ["(await wx.openSetting()).authSetting['scope.userInfo']", 'true'],
   ['(await wx.requestPayment({})).errMsg', 'requestPayment:ok'],
   ['wx.createAnimation().scale(2).step().export().actions.length', '0'],
   [

@@ -20,8 +20,8 @@ export const PHOTO_SIZE = 1024
 const system = () => ({ ...WINDOW, ...DEVICE, ...WECHAT, deviceOrientation: 'portrait' })
 const user = () => ({ userInfo: { ...USER }, rawData: JSON.stringify(USER), signature: '', encryptedData: '', iv: '' })
 const SCOPES = ['userInfo', 'userLocation', 'userFuzzyLocation', 'address', 'writePhotosAlbum', 'camera', 'record']
-const settings = () => ({
-  authSetting: Object.fromEntries(SCOPES.map((scope) => [`scope.${scope}`, true])),
+const settings = (granted: string[]) => () => ({
+  authSetting: Object.fromEntries(granted.map((scope) => [`scope.${scope}`, true])),
   subscriptionsSetting: { mainSwitch: true },
 })
 const location = () => ({ ...PLACE, speed: 0, accuracy: 10, altitude: 0 })
@@ -68,14 +68,15 @@ export const RETURNS: Record<string, (...args: never[]) => unknown> = {
   base64ToArrayBuffer: (text: string) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer,
 }
 
-/** What the asynchronous functions answer: the user agrees to everything, and picks the first choice. */
+/** What the asynchronous functions answer: the user agrees to whatever is asked, and picks the first choice. */
 export const ANSWERS: Record<string, (options: never) => object> = {
   getSystemInfo: system,
   getSystemInfoAsync: system,
   getUserInfo: user,
   getUserProfile: user,
-  getSetting: settings,
-  openSetting: settings,
+  // A new user, as the empty database says. Apps take a granted scope to mean that they have the user's record.
+  getSetting: settings([]),
+  openSetting: settings(SCOPES),
   getPrivacySetting: () => ({ needAuthorization: false, privacyContractName: '' }),
   getLocation: location,
   getFuzzyLocation: location,
