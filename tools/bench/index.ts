@@ -47,7 +47,7 @@ async function main(): Promise<void> {
     for (const table of report.tables) console.log(`${formatTable(table)}\n`)
     reports.set(name, report)
   }
-  if (values.write) await publish(reports)
+  if (values.write) await publish(reports.values())
 
   const goals = [...reports].flatMap(([name, report]) => report.goals.map((goal) => ({ ...goal, name })))
   const missed = goals.filter((goal) => !goal.met)

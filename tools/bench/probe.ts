@@ -17,6 +17,8 @@ export const probe =
       bundle: true,
       platform: 'node',
       packages: 'external',
+      // The package says that it has no side effects, which is not so of the kit's source.
+      ignoreAnnotations: true,
       outfile,
     })
     const output = execFileSync(process.execPath, [...flags, outfile], { encoding: 'utf8', stdio: 'pipe' })

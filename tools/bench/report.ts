@@ -1,5 +1,5 @@
 export interface Table {
-  /** Names the table's place in docs/performance.md. */
+  /** Names the table's place in docs/internals/benchmarks.md. */
   id: string
   head: string[]
   rows: (string | number)[][]

@@ -23,9 +23,8 @@ export type ContenderName = 'ours' | 'hand-written' | 'tanstack' | 'cockatiel'
 export const CLIENT = 'dist/miniprogram/index.js'
 
 /** Bundles an entry as an app's build would. */
-export const bundle = (entry: string, options?: BuildOptions) =>
+export const bundle = (options: BuildOptions) =>
   buildSync({
-    entryPoints: [entry],
     bundle: true,
     format: 'cjs',
     target: 'es2017',
@@ -35,14 +34,12 @@ export const bundle = (entry: string, options?: BuildOptions) =>
     ...options,
   })
 
-export const entryOf = (name: ContenderName) => `tools/bench/contenders/${name}.ts`
-
 const built = new Set<string>()
 
 /** Starts a contender in a bare realm on `phone`. */
 export function launch(name: ContenderName, phone: Phone, seed?: number): Contender & { realm: Realm } {
   const outfile = `.cache/bench/contenders/${name}.js`
-  if (!built.has(name)) bundle(entryOf(name), { outfile })
+  if (!built.has(name)) bundle({ entryPoints: [`tools/bench/contenders/${name}.ts`], outfile })
   built.add(name)
   const realm = createRealm(phone, { seed, globals: name === 'ours' ? {} : POLYFILLS })
   return { ...realm.load<Contender>(outfile), realm }

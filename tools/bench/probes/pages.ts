@@ -30,7 +30,7 @@ export const measure: Section = async () => {
   const methods = page.instance as PageMethods
   const resultBytes = bytesOf(feed({ page: 1 }))
 
-  async function cost(load: () => Promise<void>) {
+  async function cost(load: () => Promise<unknown>) {
     await load()
     await sleep(LATENCY)
     const updates = page.updates.splice(0)

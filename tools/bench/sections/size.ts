@@ -1,22 +1,36 @@
 import { gzipSync } from 'node:zlib'
-import { bundle, CLIENT, entryOf } from '../contenders'
+import { bundle } from '../contenders'
 import { atMost, type Section } from '../report'
 
-function weigh(entry: string): [minified: number, gzipped: number] {
-  const { contents } = bundle(entry, { minify: true, write: false }).outputFiles![0]!
+/** A twentieth of the 2 MB that WeChat allows a main package. It guards against growth. */
+const MOST_KILOBYTES = 100
+
+/** Each library's unminified ES modules, and the exports that a read with retries and a timeout needs. */
+const libraries: [label: string, entry: string, forReads: string][] = [
+  ['TanStack Query', '@tanstack/query-core', 'QueryClient, onlineManager'],
+  [
+    'cockatiel',
+    'cockatiel',
+    'circuitBreaker, ConsecutiveBreaker, ExponentialBackoff, handleAll, retry, timeout, TimeoutStrategy, wrap',
+  ],
+  ['wx-db-service', './dist/esm/index.js', 'dbRequest'],
+]
+
+function weigh(source: string): [minified: number, gzipped: number] {
+  const built = bundle({ stdin: { contents: source, resolveDir: '.' }, format: 'esm', minify: true, write: false })
+  const { contents } = built.outputFiles![0]!
   return [contents.length, gzipSync(contents).length]
 }
 
-/** The whole client, beside only those parts of the peers that their wrappers here use. */
 export const size: Section = () => {
-  const [tanstack, cockatiel, ours] = [weigh(entryOf('tanstack')), weigh(entryOf('cockatiel')), weigh(CLIENT)]
-  const rows = [
-    ['TanStack Query', ...tanstack],
-    ['cockatiel', ...cockatiel],
-    ['wx-db-service', ...ours],
-  ]
+  const rows = libraries.map(([label, entry, forReads]) => ({
+    label,
+    whole: weigh(`export * from '${entry}'`),
+    reads: weigh(`export { ${forReads} } from '${entry}'`),
+  }))
+  const head = ['Bytes', 'Every export', 'Gzipped', 'Only what a read imports', 'Gzipped']
   return Promise.resolve({
-    tables: [{ id: 'size', head: ['Bytes', 'Minified', 'Gzipped'], rows }],
-    goals: [atMost('Bytes, to TanStack Query plus cockatiel', ours[0] / (tanstack[0] + cockatiel[0]), 0.5)],
+    tables: [{ id: 'size', head, rows: rows.map(({ label, whole, reads }) => [label, ...whole, ...reads]) }],
+    goals: [atMost('The whole client, KB', rows.at(-1)!.whole[0] / 1024, MOST_KILOBYTES)],
   })
 }
