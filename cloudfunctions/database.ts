@@ -9,6 +9,11 @@ export const db = cloud.database()
 /** What a caller sent. Nothing in it is trusted until it has been checked. */
 export type Input = Record<string, unknown>
 
+export const isId = (value: unknown): value is string => typeof value === 'string' && /^[\w-]{1,64}$/.test(value)
+
+/** The id, in `saves`, of one reader's save of one article. */
+export const saveId = (openid: string, articleId: string) => `${openid}_${articleId}`
+
 export async function rowsOf<Row>(query: cloud.DB.Query): Promise<Row[]> {
   const { data } = (await query.get()) as cloud.DB.IQueryResult
   return data as Row[]

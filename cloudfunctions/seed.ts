@@ -3,7 +3,7 @@ import { db, rowsOf } from './database'
 import { articles, goods } from './sample-data'
 
 const NO_SUCH_COLLECTION = -502005
-const samples = { goods, articles, orders: [] }
+const samples = { goods, articles, orders: [], saves: [], db_service_receipts: [] }
 type Name = keyof typeof samples
 const seeded = new Set<Name>()
 
@@ -28,7 +28,7 @@ async function idsIn(name: Name): Promise<string[]> {
 }
 
 /** Costs one read in an instance's life. Rows are only ever added, under fixed ids, so no race can reset the stock. */
-export async function seed(name: Name): Promise<void> {
+async function seedOne(name: Name): Promise<void> {
   if (seeded.has(name)) return
   const rows: { _id: string }[] = samples[name]
   const present = await idsIn(name)
@@ -45,3 +45,5 @@ export async function seed(name: Name): Promise<void> {
   )
   seeded.add(name)
 }
+
+export const seed = (...names: Name[]) => Promise.all(names.map(seedOne))

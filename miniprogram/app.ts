@@ -1,6 +1,8 @@
+/** Your cloud environment's id, such as 'shop-1a2b3c'. DevTools shows it under 云开发 → 设置. */
+const ENV = ''
+
 App({
   onLaunch() {
-    // With several environments, name yours: wx.cloud.init({ env: 'shop-1a2b3c' })
-    wx.cloud.init()
+    wx.cloud.init({ env: ENV })
   },
 })

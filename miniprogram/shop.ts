@@ -34,6 +34,11 @@ export interface Article extends Cursor {
   summary: string
 }
 
+export interface ArticleRow extends Article {
+  /** Whether the caller has saved it. */
+  saved: boolean
+}
+
 export interface Order extends Cursor, Pick<Goods, 'name' | 'label' | 'color'> {
   goodsId: string
   quantity: number
@@ -41,11 +46,19 @@ export interface Order extends Cursor, Pick<Goods, 'name' | 'label' | 'color'> {
   total: number
 }
 
+export interface Purchase {
+  goodsId: string
+  quantity: number
+  /** Only so that the phone can name an order that has no answer yet. The function ignores it. */
+  name: string
+}
+
 export interface ShopFunctions {
   getHomeData: (data: { city: string }) => Home
-  getArticles: (data: { keyword: string; after?: Cursor }) => Listing<Article>
+  getArticles: (data: { keyword: string; after?: Cursor }) => Listing<ArticleRow>
+  saveArticle: (data: { articleId: string; saved: boolean }) => void
   getMyOrders: (data: { after?: Cursor }) => Listing<Order>
-  createOrder: (data: { goodsId: string; quantity: number }) => Order
+  createOrder: (data: Purchase) => Order
 }
 
 export const CITY = '上海'

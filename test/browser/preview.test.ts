@@ -1,117 +1,136 @@
-import { launchChromium } from '../../tools/preview/chromium'
-import { runPreview } from '../pages/preview-process'
+import { useVisitor, VIEWPORT } from './visitor'
 
-const STALE = '数据可能不是最新'
-const GOODS = '云南保山 小粒咖啡'
-let preview, browser, page, app, faults
+const visitor = useVisitor()
+const { shown, tap, back, press, network, calls } = visitor
 
-const shown = (text) => app.getByText(text).filter({ visible: true }).first()
-const button = (name) => app.getByRole('button', { name }).first()
-const press = (name) => page.getByRole('button', { name }).click()
-const network = (name) => page.getByLabel(name).check()
-const lastCall = () => page.locator('.call').first()
-const orders = async () => (await page.request.get(`${await preview.url}orders`)).json()
+const row = (number) => visitor.page.locator(`.call[data-call="${number}"]`)
+const ended = (number) => row(number).locator('.ending:not(.running)').waitFor()
+const fates = (number) => row(number).locator('.fate').allInnerTexts()
 
-beforeAll(async () => {
-  preview = runPreview()
-  browser = await launchChromium()
+describe('the timeline', () => {
+  test('gives a failing read and a call that the cache answers a row each, with their own endings', async () => {
+    await network('云端故障')
+    await press('下拉刷新')
+    await row(2).locator('.lane.retry').first().waitFor()
+    await tap('购买')
+    await ended(3)
+    expect(await row(3).innerText()).toContain('From the cache')
+    expect(await row(3).locator('.lane').count()).toBe(0)
+    await ended(2)
+    expect(await row(2).innerText()).toMatch(/Fell back to the cache[^]*Wait[^]*Retry[^]*← UNAVAILABLE/)
+    expect(await row(2).locator('.bar.answered').count()).toBe(0)
+    expect(await calls().count()).toBe(3)
+  })
+
+  test('shows a call while the breaker holds it, and counts the wait', async () => {
+    await network('云端故障')
+    await tap('咖啡志')
+    await visitor.app.getByRole('textbox').fill('豆')
+    await visitor.page.getByText('Breaker open').waitFor()
+    await visitor.app.getByRole('textbox').fill('冲')
+    const call = calls().first()
+    await call.getByText('Held by the breaker').first().waitFor()
+    await visitor.page.waitForTimeout(1000)
+    await network('良好')
+    await call.getByText('Done').waitFor()
+    expect(await call.innerText()).toContain('{"keyword":"冲"}')
+    expect(parseFloat(await call.locator('.facts').innerText())).toBeGreaterThanOrEqual(1)
+  })
+
+  test('says that a function ran only once it has, and that a cancelled send was answered too late', async () => {
+    await network('很慢')
+    await tap('咖啡志')
+    await row(2).locator('.fate').first().waitFor()
+    expect((await fates(2))[0]).toBe('尚无响应 no reply yet')
+    await visitor.app.getByRole('textbox').fill('豆')
+    await row(2).getByText('Cancelled').waitFor()
+    await row(2).getByText('ran, too late').first().waitFor()
+    expect(await row(2).locator('.bar.answered').count()).toBe(0)
+  })
+
+  test('says why a hedge was sent, and which send was answered', async () => {
+    await press('丢掉下一个响应')
+    await press('下拉刷新')
+    await ended(2)
+    expect(await row(2).innerText()).toMatch(/Send[^]*ran, reply lost[^]*Hedge[^]*s 无响应 silent[^]*ran, answered/)
+  })
+
+  test('shows an order as run once, however many copies went', async () => {
+    await tap('购买')
+    await network('只丢响应')
+    await tap('提交订单')
+    await row(3).getByText('duplicate, reply lost').first().waitFor()
+    await network('良好')
+    await ended(3)
+    expect((await fates(3)).filter((fate) => fate.includes('云端已执行'))).toEqual([
+      '云端已执行，响应丢了 ran, reply lost',
+    ])
+    expect(await row(3).locator('.bar.answered').count()).toBe(1)
+  })
+
+  test('marks the sends that a call shares', async () => {
+    await tap('购买')
+    await network('只丢响应')
+    await tap('提交订单')
+    await back()
+    await tap('购买')
+    await tap('提交订单')
+    await calls('createOrder').first().getByText('共用 #3').first().waitFor()
+  })
+
+  test('keeps up with a lossy network, a broken link and a relaunch', async () => {
+    await network('丢包')
+    for (const tab of ['咖啡志', '订单', '首页']) await tap(tab)
+    await network('只丢响应')
+    await press('下拉刷新')
+    await calls('getHomeData').first().getByText('reply lost').first().waitFor()
+    await network('断网')
+    await network('很慢')
+    await calls('Running').first().waitFor()
+    await press('重启小程序')
+    await calls('Cut off by a relaunch').first().waitFor()
+  })
 })
-afterAll(() => Promise.all([browser?.close(), preview.stop()]))
 
-beforeEach(async () => {
-  page = await browser.newPage({ viewport: { width: 1240, height: 800 } })
-  app = page.frameLocator('#app')
-  faults = []
-  page.on('pageerror', (error) => faults.push(error.message))
-  page.on('console', (message) => ['error', 'warning'].includes(message.type()) && faults.push(message.text()))
-  await page.goto(await preview.url)
-  await shown(GOODS).waitFor()
-})
-
-afterEach(async () => {
-  await page.close()
-  expect(faults).toEqual([])
-})
-
-test('shows the retrying banner over the content while the cloud is down, and the retries in the timeline', async () => {
-  await network('云端故障')
+test("one tab's pull-down does not block another's", async () => {
+  await tap('订单')
+  await ended(2)
+  await network('很慢')
   await press('下拉刷新')
-  await shown('网络不稳定，正在重试').waitFor()
-  expect(await shown(GOODS).isVisible()).toBe(true)
-  await lastCall().getByText('等待').first().waitFor()
-  await network('良好')
-  await shown('网络不稳定，正在重试').waitFor({ state: 'hidden' })
-  await page.locator('.ending.running').waitFor({ state: 'detached' })
-  expect(await lastCall().innerText()).toMatch(/出错[^]*等待[^]*重试/)
-})
-
-test('shows stale data after an offline relaunch, and refreshes by itself on reconnecting', async () => {
-  await network('断网')
-  await press('重启小程序')
-  await shown(STALE).waitFor()
-  expect([await shown(GOODS).isVisible(), await shown('1 分钟内更新').isVisible()]).toEqual([true, true])
-  await lastCall().getByText('改用缓存').waitFor()
-  await network('良好')
-  await shown(STALE).waitFor({ state: 'hidden' })
-  await lastCall().getByText('成功').waitFor()
-})
-
-test('loads a page that was opened offline, on reconnecting', async () => {
-  await network('断网')
-  await button('咖啡志').click()
-  await shown('网络已断开').waitFor()
-  await network('良好')
-  await shown('第一次手冲').waitFor()
-  expect(await shown('网络已断开').count()).toBe(0)
-})
-
-test('makes one order of five taps and a lost reply', async () => {
-  await button('购买').click()
-  await press('丢掉下一个响应')
-  const box = await button('提交订单').boundingBox()
-  for (let tap = 0; tap < 5; tap++) await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2)
-  // The order is in the database while the phone is still waiting.
-  await page.locator('#count', { hasText: '1 笔' }).waitFor()
-  expect(await button('正在提交').isVisible()).toBe(true)
-  await shown('下单成功').waitFor()
-  await lastCall().getByText('成功').waitFor()
-  expect(await lastCall().innerText()).toMatch(/createOrder[^]*响应丢了[^]*云端认出重复/)
-  expect(await orders()).toHaveLength(1)
-  await button('查看我的订单').click()
-  await shown('待发货').waitFor()
-  expect(await app.getByText('待发货').count()).toBe(1)
-})
-
-test('shows the hedge that rescues a read whose reply is lost', async () => {
-  await press('丢掉下一个响应')
+  await tap('首页')
   await press('下拉刷新')
-  await lastCall().getByText('补发').first().waitFor()
-  await lastCall().getByText('成功').waitFor()
-  expect(await lastCall().innerText()).toMatch(/响应丢了[^]*补发[^]*收到响应/)
-})
-
-test('pages by scrolling, searches by typing, and lets a slot replace the standard view', async () => {
-  await button('咖啡志').click()
-  await shown('加载更多').scrollIntoViewIfNeeded()
-  await shown('曼特宁与湿刨法').waitFor()
-  await app.getByRole('textbox').pressSequentially('摩卡')
-  await shown('曼特宁与湿刨法').waitFor({ state: 'hidden' })
-  await shown('摩卡壶的正确用法').waitFor()
-  await app.getByRole('textbox').fill('<b>奶茶')
-  await shown('没有找到相关文章').waitFor()
-  const standard = app.getByText('暂无内容')
-  expect([await standard.count(), await standard.isVisible()]).toEqual([1, false])
+  await row(4).waitFor()
+  expect(await calls('Running').locator('b').allInnerTexts()).toEqual(['getHomeData', 'getMyOrders'])
 })
 
 test('refreshes on a drag down, and goes back from a page', async () => {
+  const { page, app } = visitor
   const box = await shown('本周新烘').boundingBox()
   await page.mouse.move(box.x + 10, box.y)
   await page.mouse.down()
   await page.mouse.move(box.x + 10, box.y + 120)
   await page.mouse.up()
-  await page.locator('.call').nth(1).waitFor()
-  await button('购买').click()
+  await row(2).waitFor()
+  await tap('购买')
   expect(await app.locator('#title').innerText()).toBe('确认订单')
-  await button('返回').click()
+  await back()
   expect(await app.locator('#title').innerText()).toBe('晨雾咖啡')
+})
+
+test('fits 1024x768, with room for five orders and no lane cut short', async () => {
+  const { page } = visitor
+  const data = { goodsId: 'house', quantity: 1 }
+  for (let order = 0; order < 5; order++)
+    await page.request.post(`${page.url()}call`, { data: { name: 'createOrder', data } })
+  await press('丢掉下一个响应')
+  await press('下拉刷新')
+  await ended(2)
+  const sizeOf = (selector) => page.locator(selector).evaluate((node) => [node.scrollWidth, node.scrollHeight])
+  expect(await sizeOf('html')).toEqual([VIEWPORT.width, VIEWPORT.height])
+  expect(await page.locator('#timeline').evaluate((node) => node.scrollWidth - node.clientWidth)).toBe(0)
+  const [list, fifth] = [
+    await page.locator('#orders').boundingBox(),
+    await page.locator('#orders li').nth(4).boundingBox(),
+  ]
+  expect(fifth.y + fifth.height).toBeLessThanOrEqual(list.y + list.height + 1)
 })

@@ -7,7 +7,7 @@ const kit = usePhone(() => inlineCloud({ getHomeData: ({ city }) => ({ delivery:
 const squeeze = (text) => text.replace(/\s+/g, ' ')
 
 // A code block names its file after its language.
-const excerpts = ['docs/pages.md', 'docs/sample.md']
+const excerpts = ['docs/internals/sample.md']
   .flatMap((doc) => marked.lexer(readFileSync(doc, 'utf8')))
   .filter((token) => token.type === 'code' && token.lang !== 'sh')
   .map(({ lang, text }) => [lang.split(' ')[1], text])

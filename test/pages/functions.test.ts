@@ -31,22 +31,29 @@ async function readAll(name, data, caller?) {
 }
 
 test("no function has an index.ts beside its index.js, which is reported to break DevTools' upload", () => {
-  expect(names.sort()).toEqual(['createOrder', 'getArticles', 'getHomeData', 'getMyOrders', 'sweepReceipts'])
+  expect(names).toEqual(expect.arrayContaining(['checkPlatform', 'createOrder']))
   for (const name of names) expect(readdirSync(join('cloudfunctions', name))).not.toContain('index.ts')
 })
 
 describe('an empty environment', () => {
   afterEach(() => cloud.close())
 
-  test('gets its goods once, whole, while first calls race with an order', async () => {
+  test('gets its goods once, whole, while first calls race', async () => {
     await start()
-    const [order, ...homes] = await Promise.all([
-      call('createOrder', { goodsId: 'house', quantity: 2, ...ticket() }),
-      ...[1, 2, 3].map(() => call('getHomeData', { city: '上海' })),
-    ])
-    expect(order.status).toBe('done')
+    const homes = await Promise.all([1, 2, 3].map(() => call('getHomeData', { city: '上海' })))
     expect(homes.map((home) => home.goods.length)).toEqual([6, 6, 6])
-    expect(await stockOf('house')).toBe(198)
+  })
+
+  test('takes its first order in six database requests, as it does any other', async () => {
+    await start()
+    await call('getHomeData', {})
+    for (const stock of [198, 196]) {
+      const before = cloud.requests.count
+      expect((await call('createOrder', { goodsId: 'house', quantity: 2, ...ticket() })).status).toBe('done')
+      expect([cloud.requests.count - before, await stockOf('house')]).toEqual([6, stock])
+    }
+    await call('getHomeData', {}, { fault: { coldStart: 0 } })
+    expect(await stockOf('house')).toBe(196)
   })
 
   test('is finished by the next call when seeding is killed halfway', async () => {
@@ -63,7 +70,7 @@ describe('an empty environment', () => {
 })
 
 describe('a running shop', () => {
-  beforeAll(() => start())
+  beforeAll(() => start().then(() => call('getHomeData', {})))
   afterAll(() => cloud.close())
 
   test('pages through every article once, newest first', async () => {
@@ -119,10 +126,32 @@ describe('a running shop', () => {
   })
 
   test('neither shows nor places orders for a caller that is no mini-program', async () => {
-    const caller = { source: 'wx_http', openid: 'bob' }
+    // The instances are left with a user's identity in their environment.
+    await call('getMyOrders', {}, { openid: 'bob' })
+    const caller = { source: 'wx_http' }
     await expect(call('getMyOrders', {}, caller)).rejects.toThrow('must be called from the mini-program')
     const reply = await call('createOrder', { goodsId: 'house', quantity: 1, ...ticket() }, caller)
     expect(reply.businessCode).toBe('NO_USER')
+  })
+
+  test('saves and unsaves an article, for its reader alone', async () => {
+    const save = (saved) => call('saveArticle', { articleId: 'article-2', saved, ...ticket() }, { openid: 'ann' })
+    const savedFor = async (caller) =>
+      (await call('getArticles', {}, caller)).rows.filter((row) => row.saved).map((row) => row._id)
+    await save(true)
+    await save(true)
+    expect(await savedFor({ openid: 'ann' })).toEqual(['article-2'])
+    expect([await savedFor({ source: 'wx_http' }), await savedFor({ openid: 'bob' })]).toEqual([[], []])
+    expect([(await save(false)).status, (await save(false)).status]).toEqual(['done', 'done'])
+    expect(await savedFor({ openid: 'ann' })).toEqual([])
+  })
+
+  test.each([
+    [{ articleId: { $ne: '' }, saved: true }, 'BAD_ARTICLE'],
+    [{ articleId: 'article-1', saved: 'yes' }, 'BAD_ARTICLE'],
+    [{ articleId: 'article-99', saved: true }, 'NO_SUCH_ARTICLE'],
+  ])('refuses the save %j with %s', async (data, businessCode) => {
+    expect(await call('saveArticle', { ...data, ...ticket() })).toMatchObject({ businessCode, outcome: 'not-applied' })
   })
 
   test('sweeps an expired receipt and keeps the live ones', async () => {

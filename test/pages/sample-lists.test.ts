@@ -56,7 +56,8 @@ describe.each([
     const page = await shop.visit(name)
     await page.pullDown()
     await shop.pass()
-    expect([shop.phone.sends.length, shop.phone.screen.refreshing]).toEqual([2, false])
+    const firstPages = shop.phone.sends.filter((send) => !send.data.after)
+    expect([firstPages.length, shop.phone.screen.refreshing]).toEqual([2, false])
   })
 })
 
@@ -73,13 +74,6 @@ test.each(['home', 'articles', 'orders', 'order'])(
   },
 )
 
-test('the home page opens the order page for the goods that was tapped', async () => {
-  const page = await shop.visit('home')
-  expect(page.text()).toContain('¥92.50')
-  await page.tap('购买')
-  expect(shop.phone.screen.navigations).toEqual(['navigateTo: /pages/order/index?id=yunnan'])
-})
-
 test('the articles page pages to its end', async () => {
   const page = await shop.visit('articles')
   await page.reachBottom()
@@ -94,23 +88,84 @@ test('the articles page searches once for a burst of typing, and says when nothi
   const page = await shop.visit('articles')
   for (const text of ['m', 'mo', '摩卡']) await page.input('wx-input', text)
   await shop.pass(500)
-  expect(shop.phone.sends.map((send) => send.data.keyword)).toEqual(['', '摩卡'])
+  expect(shop.phone.sends.filter(({ data }) => !data.after).map(({ data }) => data.keyword)).toEqual(['', '摩卡'])
   expect(page.data.list.items.map((article) => article.title)).toEqual(['摩卡壶的正确用法'])
   await page.input('wx-input', '奶茶')
   await shop.pass(500)
   expect(page.text()).toContain('没有找到相关文章')
 })
 
-test('the orders page shows new orders on its return, and pages through them', async () => {
-  const page = await shop.visit('orders')
-  await page.hide()
+test('the articles page has its next page before it is asked for', async () => {
+  const page = await shop.visit('articles')
+  await shop.pass()
+  expect(page.texts('.article')).toHaveLength(10)
+  shop.phone.faults = () => ({ delay: 5000 })
+  await page.reachBottom()
+  expect(page.texts('.article')).toHaveLength(20)
+})
+
+test('the orders page pages through its orders', async () => {
   const order = { name: '晨雾', label: '晨雾', color: '#000', quantity: 2, total: 13_600 }
   await shop.insertOrders(
     Array.from({ length: 12 }, (_, createdAt) => ({ ...order, _id: `no-${createdAt}`, createdAt })),
   )
-  await page.show()
-  await shop.pass()
+  const page = await shop.visit('orders')
   await page.reachBottom()
   await shop.pass()
   expect(page.text().match(/共 2 件¥136/g)).toHaveLength(12)
+})
+
+describe('saving an article', () => {
+  const [SAVE, SAVED] = ['☆ 收藏', '★ 已收藏']
+  let page
+  beforeEach(async () => void (page = await shop.visit('articles')))
+
+  test('shows at once, and never goes back while a slow network catches up', async () => {
+    shop.phone.faults = () => ({ delay: 400, replyDelay: 400 })
+    await page.tap(SAVE)
+    for (let frame = 0; frame < 60; frame++) {
+      expect(page.text('.save')).toBe(SAVED)
+      await shop.pass()
+    }
+    expect(await shop.saves()).toEqual(['article-1'])
+    expect(page.text()).not.toContain('正在提交')
+  })
+
+  test('survives an offline relaunch, and is sent on reconnecting', async () => {
+    shop.phone.setOnline(false)
+    await page.tap(SAVE)
+    page = await shop.restart('articles')
+    expect(page.text('.save')).toBe(SAVED)
+    expect(page.text()).toContain('收藏等待发送')
+    shop.phone.setOnline(true)
+    await shop.pass(1000)
+    expect([page.text('.save'), await shop.saves()]).toEqual([SAVED, ['article-1']])
+    expect(page.text()).not.toContain('等待发送')
+  })
+
+  test('is sent after a relaunch that never opens the articles', async () => {
+    shop.phone.setOnline(false)
+    await page.tap(SAVE)
+    await shop.restart()
+    shop.phone.setOnline(true)
+    await shop.pass(1000)
+    expect(await shop.saves()).toEqual(['article-1'])
+  })
+
+  test('ends as the last tap left it, though a copy of the first arrives late', async () => {
+    shop.phone.script({ delay: 12_000 })
+    await page.tap(SAVE)
+    await page.tap(SAVED)
+    await shop.pass(15_000)
+    expect([page.text('.save'), await shop.saves()]).toEqual([SAVE, []])
+  })
+
+  test('is undone, and says so, when it fails for good', async () => {
+    shop.phone.script({ delay: 200, error: { errCode: -501000, errMsg: 'FunctionName parameter could not be found' } })
+    await page.tap(SAVE)
+    expect(page.text('.save')).toBe(SAVED)
+    await shop.pass(1000)
+    expect(page.text('.save')).toBe(SAVE)
+    expect(page.text()).toContain('收藏没有提交成功')
+  })
 })

@@ -1,125 +1,282 @@
 import { useShop } from './shop'
 
+const HOUSE = '晨雾 意式拼配'
+/** Longer than an order's deadline. */
+const GIVING_UP = 40_000
 const shop = useShop()
-const checkout = (id = 'house') => shop.visit('order', { id })
-const sends = () => shop.phone.sends.filter((send) => send.name === 'createOrder')
+const { tap, text } = shop
 
-/** Submits an order that goes through, while every reply is lost until the call gives up. */
-async function submitUnheard() {
-  const page = await checkout()
-  shop.phone.faults = () => 'lose-reply'
-  await page.tap('提交订单')
-  await shop.pass(50_000)
-  shop.phone.faults = undefined
-  return page
+const checkout = (id = 'house') => shop.go('order', `?id=${id}`)
+const quantities = async () => (await shop.orders()).map((order) => order.quantity).sort()
+const network = (fault?) => void (shop.phone.faults = fault && (() => fault))
+
+async function submitUnder(fault) {
+  await checkout()
+  network(fault)
+  await tap('提交订单')
 }
 
-test('places an order for the chosen quantity, which stays within its limits', async () => {
-  const page = await checkout()
-  await page.tap('−')
-  await page.tap('+')
-  expect(page.text()).toContain('¥136')
-  await page.tap('提交订单')
-  await shop.pass()
-  expect(page.text()).toContain('下单成功')
-  expect(await shop.orders()).toMatchObject([{ goodsId: 'house', quantity: 2, total: 13_600 }])
+let home
+beforeEach(async () => void (home = await shop.enter()))
+
+describe('the form', () => {
+  test("opens from 购买 on the home page's answer, with no call", async () => {
+    await tap('购买')
+    expect(text()).toMatch(/云南保山.*库存 120.*最多 10 件/)
+    expect(shop.phone.sends).toHaveLength(1)
+  })
+
+  test('holds the quantity between 1 and the most that one order may have', async () => {
+    const page = await checkout()
+    await tap('−')
+    expect([page.text('.quantity'), page.attribute('−', 'disabled')]).toEqual(['1', true])
+    for (let more = 0; more < 12; more++) await tap('+')
+    expect([page.text('.quantity'), page.attribute('+', 'disabled')]).toEqual(['10', true])
+    await tap('提交订单')
+    expect(text()).toMatch(/下单成功.*¥680/)
+    expect(await shop.orders()).toMatchObject([{ goodsId: 'house', quantity: 10, total: 68_000 }])
+  })
+
+  test('holds the quantity to the stock, and shows a refusal when another buyer was quicker', async () => {
+    await checkout('geisha')
+    for (let more = 0; more < 5; more++) await tap('+')
+    expect(text()).toMatch(/库存 3.*最多 3 件−3\+/)
+    await shop.phone.wx.cloud.callFunction({ name: 'createOrder', data: { goodsId: 'geisha', quantity: 1 } })
+    await tap('提交订单')
+    expect(text()).toMatch(/库存 2.*最多 2 件.*库存不足，仅剩 2 件/)
+    await tap('−')
+    await tap('提交订单')
+    expect(await quantities()).toEqual([1, 2])
+    await shop.back()
+    expect(text()).toContain('库存 0售罄')
+  })
+
+  test('says when its goods are gone', async () => {
+    await checkout('no-such-goods')
+    expect(text()).toBe('商品已下架')
+  })
+
+  test('makes one order of five taps and a lost reply', async () => {
+    const page = await checkout()
+    shop.phone.script('lose-reply')
+    network({ replyDelay: 6000 })
+    // Straight to the handler, as taps are that come before the button is drawn disabled.
+    for (let taps = 0; taps < 5; taps++) page.instance.submit()
+    await shop.pass(5000)
+    expect(text()).toContain('网络不稳定，正在重试')
+    expect(page.attribute('正在提交', 'disabled')).toBe(true)
+    await shop.pass(10_000)
+    expect(text()).toContain('下单成功')
+    page.instance.submit()
+    await shop.pass()
+    expect(await quantities()).toEqual([1])
+  })
 })
 
-test('makes one order of five taps and a lost reply', async () => {
-  const page = await checkout()
-  shop.phone.script('lose-reply')
-  shop.phone.faults = () => ({ replyDelay: 12_000 })
-  // Straight to the handler, as taps are that come before the button is drawn disabled.
-  for (let tap = 0; tap < 5; tap++) page.instance.submit()
-  await shop.pass(11_000)
-  expect(page.text()).toContain('网络不稳定，正在重试')
-  expect(page.attribute('正在提交', 'disabled')).toBe(true)
-  await shop.pass(5000)
-  expect(page.text()).toContain('下单成功')
-  page.instance.submit()
-  await shop.pass()
-  expect(new Set(sends().map(({ data }) => data.__dbs.call)).size).toBe(1)
-  expect(await shop.orders()).toHaveLength(1)
+describe('after an order', () => {
+  test('the stock follows by itself', async () => {
+    const stock = () => home.data.home.result.goods.find((goods) => goods._id === 'huila').stock
+    const before = stock()
+    await checkout('huila')
+    await tap('提交订单')
+    await shop.back()
+    expect(stock()).toBe(before - 1)
+    expect(text()).not.toContain('已下单')
+  })
+
+  test.each([
+    ['has been opened', true],
+    ['has never been opened', false],
+  ])('查看我的订单 opens on it at once, if 订单 %s, and the older orders follow', async (_, wasOpened) => {
+    await shop.insertOrders([{ _id: `old-${shop.openid}`, name: '旧订单', quantity: 1, total: 100, createdAt: 1 }])
+    if (wasOpened) await shop.go('orders')
+    await checkout()
+    await tap('提交订单')
+    network({ replyDelay: 150 })
+    const orders = await tap('查看我的订单')
+    expect(orders.text('.order')).toContain(HOUSE)
+    await shop.pass(2000)
+    expect(orders.texts('.order .title')).toEqual([HOUSE, '旧订单'])
+    expect(shop.sendsTo('getMyOrders')).toHaveLength(wasOpened ? 2 : 1)
+  })
 })
 
-test('waits offline, and orders on reconnecting', async () => {
-  const page = await checkout()
-  shop.phone.setOnline(false)
-  await page.tap('提交订单')
-  await shop.pass(1000)
-  expect(page.text()).toContain('网络已断开')
-  shop.phone.setOnline(true)
-  await shop.pass(1000)
-  expect(page.text()).toContain('下单成功')
-  expect(await shop.orders()).toHaveLength(1)
+describe('a buyer who goes back from an unanswered order and submits again', () => {
+  async function submitTwice(more) {
+    await submitUnder('lose-reply')
+    await shop.back()
+    await checkout()
+    if (more) await tap('+')
+    await tap('提交订单')
+  }
+
+  test('is shown the earlier order by name, and chooses to buy again', async () => {
+    await submitTwice(true)
+    expect(text()).toMatch(/^晨雾 意式拼配 × 1正在提交.*这次还没有下单/)
+    network()
+    await shop.pass(15_000)
+    expect(text()).toMatch(/这次还没有下单.*上一笔晨雾 意式拼配 × 1.*再买 晨雾 意式拼配 × 2/)
+    expect([await quantities(), shop.phone.screen.history]).toEqual([[1], []])
+    await tap('再买一单')
+    expect(text()).toMatch(/^✓下单成功.*× 2/)
+    expect(await quantities()).toEqual([1, 2])
+  })
+
+  test('or chooses to keep just that one', async () => {
+    await submitTwice(true)
+    network()
+    await shop.pass(15_000)
+    await tap('查看我的订单')
+    expect(text()).toMatch(/^订单号.*共 1 件/)
+    expect(await quantities()).toEqual([1])
+  })
+
+  test('is not told that the same order, submitted again, is a new one', async () => {
+    await submitTwice(false)
+    network()
+    await shop.pass(15_000)
+    expect(text()).toMatch(/这次还没有下单.*上一笔晨雾 意式拼配 × 1/)
+    expect(await quantities()).toEqual([1])
+  })
+
+  test('gets the form back if the earlier order ends with no answer', async () => {
+    await submitTwice(true)
+    await shop.pass(GIVING_UP)
+    expect(text()).toMatch(/^晨雾 意式拼配 × 1结果待确认.*提交订单$/)
+    network()
+    await tap('提交订单')
+    expect(text()).toMatch(/这次还没有下单.*上一笔晨雾 意式拼配 × 1/)
+    expect(await quantities()).toEqual([1])
+  })
 })
 
-test("shows the shop's refusal, and lets the buyer change the order", async () => {
-  const page = await checkout('geisha')
-  for (let more = 0; more < 3; more++) await page.tap('+')
-  await page.tap('提交订单')
-  await shop.pass()
-  expect(page.text()).toContain('库存不足，仅剩 3 件')
-  await page.tap('−')
-  await page.tap('提交订单')
-  await shop.pass()
-  expect(await shop.orders()).toMatchObject([{ quantity: 3 }])
+describe('an order that is submitted offline', () => {
+  beforeEach(async () => {
+    await shop.go('orders')
+    await checkout()
+    shop.phone.setOnline(false)
+    await tap('提交订单')
+  })
+
+  test('goes through on reconnecting', async () => {
+    expect(text()).toContain('网络已断开')
+    shop.phone.setOnline(true)
+    await shop.pass(1000)
+    expect(text()).toContain('下单成功')
+    expect(await quantities()).toEqual([1])
+  })
+
+  test('shows in 订单 as waiting, and then as placed', async () => {
+    await shop.go('orders')
+    expect(text()).toContain(`${HOUSE} × 1正在提交`)
+    expect(text()).not.toContain('还没有订单')
+    shop.phone.setOnline(true)
+    await shop.pass(1000)
+    expect(text()).toMatch(/× 1已下单.*待发货/)
+  })
+
+  test('is not placed long afterwards, and the buyer is told so', async () => {
+    await shop.go('home')
+    await shop.pass(GIVING_UP)
+    shop.phone.setOnline(true)
+    await shop.pass(5000)
+    expect(text()).toContain(`${HOUSE} × 1没有下单`)
+    expect(await quantities()).toEqual([])
+  })
 })
 
-test('never calls an unknown outcome a failure, and confirms it without a second order', async () => {
-  const page = await submitUnheard()
-  expect(page.text()).toContain('订单结果待确认')
-  await page.tap('+')
-  await page.tap('确认订单结果')
-  await shop.pass()
-  expect(page.text()).toContain('此前已提交成功，没有重复下单')
-  expect(await shop.orders()).toMatchObject([{ quantity: 1 }])
+describe('an order whose reply is lost before a relaunch', () => {
+  beforeEach(async () => {
+    await submitUnder('lose-reply')
+    network()
+    await shop.restart()
+    await shop.pass(500)
+  })
+
+  test('is shown on every page, and through relaunches, until the buyer acknowledges it', async () => {
+    expect(text()).toContain(`${HOUSE} × 1已下单`)
+    expect((await shop.go('articles')).text()).toContain('订单已提交成功')
+    expect((await checkout('yunnan')).text()).toContain(`${HOUSE} × 1已下单`)
+    expect((await shop.restart('orders')).text()).toContain(`${HOUSE} × 1已下单`)
+    await tap('知道了')
+    expect((await shop.restart()).text()).not.toContain('已下单')
+  })
+
+  test('opens from its notice', async () => {
+    await tap('查看订单')
+    expect(text()).toMatch(/^订单号.*晨雾 意式拼配/)
+  })
+
+  test('is not passed off as a second one, and the same can be bought again', async () => {
+    await checkout()
+    await tap('提交订单')
+    expect(text()).toContain('这次还没有下单')
+    await tap('再买一单')
+    expect(text()).toContain('下单成功')
+    expect(await quantities()).toEqual([1, 1])
+  })
+
+  test('does not stand in the way once it is acknowledged', async () => {
+    await tap('知道了')
+    await checkout()
+    await tap('提交订单')
+    expect(text()).toContain('下单成功')
+    expect(await quantities()).toEqual([1, 1])
+  })
 })
 
-test('shows the order that already went through after a relaunch, and buys again only when asked', async () => {
-  await submitUnheard()
-  shop.relaunch()
-  const page = await checkout('yunnan')
-  await page.tap('提交订单')
-  await shop.pass()
-  expect(page.text()).toMatch(/上一笔订单已提交成功.*晨雾 意式拼配 × 1/)
-  expect(await shop.orders()).toHaveLength(1)
-  await page.tap('我还要再买一单')
-  await page.tap('提交订单')
-  await shop.pass()
-  expect((await shop.orders()).map((order) => order.goodsId).sort()).toEqual(['house', 'yunnan'])
+describe('an unknown order', () => {
+  async function leaveUnknown(fault) {
+    await submitUnder(fault)
+    await shop.pass(GIVING_UP)
+    expect(text()).toMatch(/^晨雾 意式拼配 × 1结果待确认查询结果不再等待/)
+    network()
+  }
+
+  test.each([
+    ['lose-reply', '已下单', [1]],
+    ['lose-request', '没有下单', []],
+  ])('is only asked about by 查询结果: after %s it says %s', async (fault, words, placed) => {
+    await leaveUnknown(fault)
+    await tap('查询结果')
+    expect(text()).toContain(`× 1${words}`)
+    await shop.pass(GIVING_UP)
+    expect(await quantities()).toEqual(placed)
+  })
+
+  test('stays unknown when the question fails too', async () => {
+    await leaveUnknown('lose-request')
+    network('unavailable')
+    await tap('查询结果')
+    expect(text()).toContain('正在查询')
+    await shop.pass(GIVING_UP)
+    expect(text()).toContain('结果待确认查询结果')
+    expect(shop.phone.screen.history).toEqual(['toast: 暂时查不到，请稍后再查'])
+  })
+
+  test.each([
+    ['lose-reply', '这次还没有下单'],
+    ['lose-request', '下单成功'],
+  ])('can be given up, and still guards the next checkout: after %s that says %s', async (fault, words) => {
+    await leaveUnknown(fault)
+    await tap('不再等待')
+    expect(text()).not.toContain('结果待确认')
+    await tap('提交订单')
+    expect(text()).toContain(words)
+    expect(await quantities()).toEqual([1])
+  })
 })
 
-test('finishes an order that is left mid-retry, with a toast and no setData', async () => {
-  const page = await checkout()
-  shop.phone.script('unavailable', { delay: 500 })
-  await page.tap('提交订单')
-  await shop.pass()
-  await shop.leave(page)
+test('a refusal that comes after the buyer has left is shown where they are, and not on the page that is gone', async () => {
+  const page = await checkout('mandheling')
+  for (let more = 1; more < 10; more++) await tap('+')
+  const data = { goodsId: 'mandheling', quantity: 10 }
+  for (let others = 0; others < 3; others++) await shop.phone.wx.cloud.callFunction({ name: 'createOrder', data })
+  network({ delay: 300 })
+  await tap('提交订单')
+  await shop.back()
   const before = page.updates.length
-  await shop.pass(3000)
+  await shop.pass(2000)
+  expect(text()).toContain('曼特宁 × 10没有下单：商品已售罄')
   expect(page.updates).toHaveLength(before)
-  expect(shop.phone.screen.history).toEqual(['toast: 下单成功'])
-  expect(await shop.orders()).toHaveLength(1)
-})
-
-test("uses the home page's answer without a call, and the home page then shows the lower stock", async () => {
-  const home = await shop.visit('home')
-  const stock = () => home.data.home.result.goods.find((goods) => goods._id === 'huila').stock
-  const before = stock()
-  const page = await checkout('huila')
-  expect(shop.phone.sends).toHaveLength(1)
-  await page.tap('提交订单')
-  await shop.pass()
-  await home.show()
-  await shop.pass()
-  expect(stock()).toBe(before - 1)
-})
-
-test('loads its goods again on 再试一次, and says when they are gone', async () => {
-  shop.phone.script({ error: -504002 })
-  const page = await checkout('no-such-goods')
-  await page.tap('再试一次')
-  await shop.pass()
-  expect(page.text()).toBe('商品已下架')
 })

@@ -6,3 +6,13 @@ export function element(tag: string, className: string, ...children: (Node | str
   node.append(...children)
   return node
 }
+
+/** Unchanged rows are left alone, so that their text can be selected. */
+export function drawRows(list: HTMLElement, rows: HTMLElement[]): void {
+  rows.forEach((row, index) => {
+    const old = list.children[index]
+    if (!old) list.append(row)
+    else if (!old.isEqualNode(row)) old.replaceWith(row)
+  })
+  while (list.children.length > rows.length) list.lastElementChild!.remove()
+}

@@ -9,6 +9,7 @@ import { bundleApp, bundlePanel } from './bundle'
 
 const ROOT = join(__dirname, '../..')
 const OPENID = 'preview-user'
+const STORY_FUNCTIONS = ['getHomeData', 'createOrder']
 
 /** Any web page can make the browser call a loopback port, and DNS rebinding can give that port a foreign name. */
 const ownOriginOnly: RequestHandler = (request, response, next) => {
@@ -58,6 +59,8 @@ export async function startPreview(port: number) {
   })
   try {
     await once(server, 'listening')
+    // Starting a process would look like a slow network, and the first calls on 良好 would be hedged.
+    await Promise.allSettled(STORY_FUNCTIONS.map((name) => cloud.callFunction({ name })))
   } catch (error) {
     await close()
     throw error

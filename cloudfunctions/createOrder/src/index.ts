@@ -1,11 +1,10 @@
 import { MAX_QUANTITY, type Goods, type Order } from '../../../miniprogram/shop'
 import { BusinessError, exactlyOnce } from '../../../server/index'
-import { cloud, type Input } from '../../database'
-import { seed } from '../../seed'
+import { cloud, isId, type Input } from '../../database'
 
-const createOrder = exactlyOnce(cloud, async ({ goodsId, quantity }: Input, { db, openid }): Promise<Order> => {
+export const main = exactlyOnce(cloud, async ({ goodsId, quantity }: Input, { db, openid }): Promise<Order> => {
   if (!openid) throw new BusinessError('NO_USER', '请在小程序内下单')
-  if (typeof goodsId !== 'string' || !/^[\w-]{1,64}$/.test(goodsId)) throw new BusinessError('BAD_GOODS', '请选择商品')
+  if (!isId(goodsId)) throw new BusinessError('BAD_GOODS', '请选择商品')
   if (typeof quantity !== 'number' || !Number.isInteger(quantity) || quantity < 1 || quantity > MAX_QUANTITY)
     throw new BusinessError('BAD_QUANTITY', `每单可购买 1 至 ${MAX_QUANTITY} 件`)
 
@@ -23,9 +22,3 @@ const createOrder = exactlyOnce(cloud, async ({ goodsId, quantity }: Input, { db
   const { _id } = await db.collection('orders').add({ data: { ...order, openid } })
   return { _id, ...order }
 })
-
-export async function main(event: Input, context: unknown) {
-  // Seeding matters only in an empty environment, so its failure must not fail an order.
-  await Promise.all([seed('goods'), seed('orders')]).catch(console.error)
-  return createOrder(event, context)
-}

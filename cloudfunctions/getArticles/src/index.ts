@@ -1,5 +1,6 @@
-import { MAX_KEYWORD_LENGTH, type Article, type Listing } from '../../../miniprogram/shop'
-import { db, type Input } from '../../database'
+import { MAX_KEYWORD_LENGTH, type Article, type ArticleRow, type Listing } from '../../../miniprogram/shop'
+import { callerOf } from '../../../server/index'
+import { cloud, db, rowsOf, saveId, type Input } from '../../database'
 import { readPage } from '../../paging'
 import { seed } from '../../seed'
 
@@ -9,10 +10,19 @@ function mentioning(text: string) {
   return db.command.or([{ topic: pattern }, { title: pattern }, { summary: pattern }])
 }
 
-export async function main({ keyword = '', after }: Input): Promise<Listing<Article>> {
+async function savedAmong(articles: Article[], openid: string | undefined): Promise<string[]> {
+  if (!openid || !articles.length) return []
+  const _id = db.command.in(articles.map((article) => saveId(openid, article._id)))
+  const saves = await rowsOf<{ articleId: string }>(db.collection('saves').where({ _id }))
+  return saves.map((save) => save.articleId)
+}
+
+export async function main({ keyword = '', after }: Input, context: unknown): Promise<Listing<ArticleRow>> {
   if (typeof keyword !== 'string' || [...keyword].length > MAX_KEYWORD_LENGTH)
     throw new TypeError(`\`keyword\` must be text of at most ${MAX_KEYWORD_LENGTH} characters.`)
-  await seed('articles')
+  await seed('articles', 'saves')
   const text = keyword.trim()
-  return readPage('articles', text ? [mentioning(text)] : [], after)
+  const { rows, next } = await readPage<Article>('articles', text ? [mentioning(text)] : [], after)
+  const saved = await savedAmong(rows, callerOf(cloud, context).openid)
+  return { rows: rows.map((row) => ({ ...row, saved: saved.includes(row._id) })), next }
 }

@@ -1,5 +1,5 @@
 import type { LoadOptions, LoadState } from '../query/types'
-import type { CallArguments, DataOf, DbRequest, DefaultUnwraps, FunctionName } from '../request/functions'
+import type { CallArguments, DataOf, DataOrMaker, DbRequest, DefaultUnwraps, FunctionName } from '../request/functions'
 import type { RawOf, ResultOf, RoutedName, Unwrapping } from '../request/functions'
 import type { CancelToken } from '../values/cancel-token'
 
@@ -21,6 +21,13 @@ interface DbLoad<Unwraps> {
     name: Name,
     data: Data,
     options?: OptionsOf<RawOf<Name, Data>, DataOf<Name>, Result, Selected, Item>,
+  ): Promise<LoadState<Selected, Item>>
+  // Inside a rest tuple, `optimistic` would be typed before `paging` and `select` have said what it edits.
+  <Name extends FunctionName, Result = ResultOf<Name, never, Unwraps>, Selected = Result, Item = never>(
+    key: string,
+    name: Name,
+    data: DataOrMaker<DataOf<Name>>,
+    options?: OptionsOf<RawOf<Name>, DataOf<Name>, Result, Selected, Item>,
   ): Promise<LoadState<Selected, Item>>
   <Name extends FunctionName, Result = ResultOf<Name, never, Unwraps>, Selected = Result, Item = never>(
     key: string,

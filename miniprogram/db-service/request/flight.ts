@@ -125,7 +125,7 @@ export function createFlight<Result>(
         stop: () => loop.stop(),
       }
       passengers.push({ caller, receive })
-      if (caller.isShared) caller.emit('join', { joined: lead().id })
+      if (caller.isShared) caller.emit('join', { joined: first.id })
       loop.join(waiter)
     },
   }

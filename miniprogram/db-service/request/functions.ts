@@ -58,7 +58,8 @@ export type ResultOf<Name, Data = never, Unwraps = DefaultUnwraps> = Unwraps ext
   : RawOf<Name, Data>
 
 /** A function is called for each attempt, for values that work only once. */
-type DataOrMaker<Data> = (unknown extends Data ? object : Data) | ((attempt: Attempt) => Data | PromiseLike<Data>)
+export type DataOrMaker<Data> =
+  (unknown extends Data ? object : Data) | ((attempt: Attempt) => Data | PromiseLike<Data>)
 
 /** The arguments after a function's name. The data may be left out when the function needs none. */
 export type CallArguments<Name, Options> =

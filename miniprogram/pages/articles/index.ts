@@ -1,5 +1,7 @@
-import { requestBehavior } from '../../db-service/index'
+import { dbEnqueue, requestBehavior, type DataOf, type DbError, type PendingWrite } from '../../db-service/index'
 import { MAX_KEYWORD_LENGTH } from '../../shop'
+
+type Saving = DataOf<'saveArticle'>
 
 /** Each search is a billed call, so it waits this many ms for a pause in the typing. */
 const TYPING_PAUSE = 250
@@ -36,9 +38,28 @@ Component({
           paging: {
             items: (page) => page.rows,
             next: (page, data) => page.next && { ...data, after: page.next },
+            prefetch: true,
+          },
+          // Setting a value is harmless twice, as toggling would not be: the answer may hold this write already.
+          optimistic(articles, write) {
+            if (write.name !== 'saveArticle') return
+            const { articleId, saved } = write.data as Saving
+            for (const article of articles) if (article._id === articleId) article.saved = saved
           },
         },
       )
+    },
+
+    // The queue keeps it through a relaunch, and sends it when it can. It rejects only if the phone cannot store it.
+    save({ currentTarget }: WechatMiniprogram.TouchEvent) {
+      const { articleId, saved } = currentTarget.dataset as Saving
+      dbEnqueue('saveArticle', { articleId, saved }, { invalidates: ['getArticles'] }).catch((error: DbError) =>
+        wx.showToast({ icon: 'none', title: error.userMessage }),
+      )
+    },
+
+    openWrite({ detail }: WechatMiniprogram.CustomEvent<PendingWrite>) {
+      if (detail.name === 'createOrder') void wx.switchTab({ url: '/pages/orders/index' })
     },
 
     onReachBottom() {

@@ -5,8 +5,8 @@ Page({
   behaviors: [requestBehavior()],
   data: { city: CITY },
 
-  // On every return, since an order changes the stock. The cached shop paints first.
-  onShow() {
+  // The cached shop paints first. An order names this function in `invalidates`, so the stock follows by itself.
+  onLoad() {
     void this.dbLoad('home', 'getHomeData', { city: this.data.city }, { cache: true })
   },
 

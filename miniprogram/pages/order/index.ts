@@ -1,75 +1,74 @@
-import { requestBehavior, singleFlight, type DbError } from '../../db-service/index'
+import { dismissWrite, pendingWrites, requestBehavior, type DbError } from '../../db-service/index'
+import { isOrder, showOrder } from '../../orders'
 import { CITY, MAX_QUANTITY, type Goods, type Order } from '../../shop'
 
 interface Progress {
-  phase: 'editing' | 'sending' | 'unknown' | 'done' | 'conflict'
-  note: string
+  /** In the last two, this submission placed nothing: an earlier order is still on its way, or has gone through. */
+  phase: 'editing' | 'sending' | 'placed' | 'behind' | 'earlier'
   order: Order | null
+  note: string
 }
 
-const EDITING: Progress = { phase: 'editing', note: '', order: null }
+const EDITING: Progress = { phase: 'editing', order: null, note: '' }
 /** For this long, in ms, the home page's answer is good enough. createOrder checks the stock and the price anyway. */
 const FRESH_FOR = 60_000
-const PARTING_WORDS: Partial<Record<Progress['phase'], string>> = {
-  done: '下单成功',
-  conflict: '上一笔订单已提交成功',
-  unknown: '订单结果待确认，请到「订单」查看',
+
+/** Orders that went through while the buyer was elsewhere. */
+const unseen = () => pendingWrites().filter((write) => isOrder(write) && write.status === 'applied')
+const acknowledge = () => unseen().forEach(({ id }) => dismissWrite(id))
+
+function earlierOrder(): Progress | undefined {
+  const [write] = unseen()
+  return write && { phase: 'earlier', order: write.result as Order, note: '' }
 }
 
-function placed(order: Order, replayed: boolean): Progress {
-  return { phase: 'done', order, note: replayed ? '这笔订单此前已提交成功，没有重复下单' : '我们会尽快为你发货' }
-}
-
-/** Only `not-applied` may be shown as a failure. */
 function failed(error: DbError): Progress {
-  if (error.code === 'CONFLICT')
-    return { phase: 'conflict', order: error.result as Order, note: '本次没有再下单，请先核对' }
-  if (error.outcome === 'not-applied') return { ...EDITING, note: error.userMessage }
-  return { phase: 'unknown', order: null, note: '订单可能已经提交。请点「确认订单结果」，不会重复下单。' }
+  if (error.code === 'CONFLICT') return { phase: 'earlier', order: error.result as Order, note: '' }
+  if (error.code === 'BUSY')
+    return { phase: 'behind', order: null, note: '这次还没有下单。上一笔订单还在提交，请等它的结果' }
+  // An order with a `writeId` may have gone through. It is still listed, so <pending-orders> takes over.
+  return { ...EDITING, note: error.writeId ? '' : error.userMessage }
 }
 
 Page({
   behaviors: [requestBehavior()],
-  data: {
-    ...EDITING,
-    goods: null as Goods | null,
-    quantity: 1,
-    buttonText: { editing: '提交订单', sending: '正在提交', unknown: '确认订单结果' },
-  },
+  data: { ...EDITING, quantity: 1, offer: { result: null as { goods?: Goods } | null } },
 
   onLoad({ id }) {
     void this.dbLoad(
-      'home',
+      'offer',
       'getHomeData',
       { city: CITY },
       {
         cache: { ttl: FRESH_FOR },
-        onState: ({ result }) => result && this.setData({ goods: result.goods.find(({ _id }) => _id === id) ?? null }),
+        select(home) {
+          const goods = home.goods.find(({ _id }) => _id === id)
+          return { goods, delivery: home.delivery, most: Math.min(goods?.stock ?? 0, MAX_QUANTITY) }
+        },
       },
     )
   },
 
   reload() {
-    void this.dbReload('home')
+    void this.dbReload('offer')
   },
 
-  step(event: WechatMiniprogram.TouchEvent) {
-    const quantity = this.data.quantity + Number(event.currentTarget.dataset.by)
-    if (this.data.phase === 'editing' && quantity >= 1 && quantity <= MAX_QUANTITY) this.setData({ quantity, note: '' })
+  setQuantity({ currentTarget }: WechatMiniprogram.TouchEvent) {
+    this.setData({ quantity: currentTarget.dataset.to as number, note: '' })
   },
 
-  // A disabled button takes a moment to reach the screen. singleFlight drops the taps in between.
-  submit: singleFlight(function (this: { place(): Promise<void> }) {
-    return this.place()
-  }),
+  async submit() {
+    const { phase, offer, quantity } = this.data
+    const goods = offer.result?.goods
+    // A disabled button takes a moment to reach the screen, so taps can still come.
+    if (phase !== 'editing' || !goods) return
+    const earlier = earlierOrder()
+    if (earlier) return this.setData(earlier)
 
-  async place() {
-    const { goods, quantity, order } = this.data
-    if (!goods || order) return
     this.setData({ phase: 'sending', note: '' })
     const progress = await this.dbRequest(
       'createOrder',
-      { goodsId: goods._id, quantity },
+      { goodsId: goods._id, quantity, name: goods.name },
       {
         idempotent: 'token',
         lock: 'checkout',
@@ -78,18 +77,29 @@ Page({
           if (status === 'retrying' || status === 'offline') this.setData({ note: message })
         },
       },
-    ).then(({ result, replayed }) => placed(result, replayed), failed)
+    ).then(({ result, duplicate, shared }): Progress => {
+      // `shared`: it joined an order that an earlier visit to this page still had in flight.
+      return { phase: duplicate || shared ? 'earlier' : 'placed', order: result, note: '' }
+    }, failed)
 
-    // A write outlives its page, and the buyer must still hear how it ended.
+    // If the buyer has left, the order stays listed under its lock, and <pending-orders> shows it where they are.
     if (!this.dbCancelToken().cancelled) this.setData(progress)
-    else void wx.showToast({ icon: 'none', title: PARTING_WORDS[progress.phase] ?? progress.note })
   },
 
-  startAgain() {
+  onPendingChange() {
+    const isOut = pendingWrites().some((write) => isOrder(write) && write.status === 'sending')
+    if (this.data.phase === 'behind' && !isOut) this.setData(earlierOrder() ?? EDITING)
+  },
+
+  buyAgain() {
+    if (this.data.phase !== 'earlier') return
+    acknowledge()
     this.setData(EDITING)
+    void this.submit()
   },
 
-  showOrders() {
-    void wx.switchTab({ url: '/pages/orders/index' })
+  showOrder() {
+    acknowledge()
+    void showOrder(this.data.order!)
   },
 })

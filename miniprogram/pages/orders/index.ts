@@ -2,17 +2,23 @@ import { requestBehavior } from '../../db-service/index'
 
 Page({
   behaviors: [requestBehavior()],
+  data: { pendingCount: 0 },
 
-  onShow() {
+  // An order names this function in `invalidates`, so the list follows by itself.
+  onLoad() {
     void this.dbLoad(
       'orders',
       'getMyOrders',
       {},
       {
         cache: true,
-        paging: { items: (page) => page.rows, next: (page) => page.next && { after: page.next } },
+        paging: { items: (page) => page.rows, next: (page) => page.next && { after: page.next }, prefetch: true },
       },
     )
+  },
+
+  onPendingChange({ detail }: WechatMiniprogram.CustomEvent<{ count: number }>) {
+    this.setData({ pendingCount: detail.count })
   },
 
   onReachBottom() {

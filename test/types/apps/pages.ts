@@ -37,6 +37,21 @@ Component({
         { words: '' },
         { paging: { items: ({ rows }) => rows, next: ({ last }, data) => (last ? { ...data, after: last } : null) } },
       )
+      await this.dbLoad(
+        'list',
+        'getArticles',
+        { words: '' },
+        {
+          paging: { items: ({ rows }) => rows, next: () => null },
+          optimistic: (rows) => expectTypeOf(rows[0]!.title).toBeString(),
+        },
+      )
+      await this.dbLoad(
+        'count',
+        'getArticles',
+        { words: '' },
+        { select: ({ rows }) => rows.length, optimistic: (count) => count + 1 },
+      )
       const { result } = await this.dbRequest('getArticles', { words: '' }, { cancelToken: this.dbCancelToken() })
       expectTypeOf(result.rows).toEqualTypeOf<{ title: string }[]>()
       // @ts-expect-error -- the data is required

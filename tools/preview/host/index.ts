@@ -1,5 +1,5 @@
 /** Stands in for the WeChat app: it launches the mini-program on the testing kit's loader, and draws it. */
-import type { DbEvent } from '../../../miniprogram/db-service/index'
+import type { Client } from '../../../miniprogram/db-service/index'
 import { launch } from '../../../testing/loader/runtime/launch'
 import { firstPageOf } from '../../../testing/loader/runtime/router'
 import { element } from '../dom'
@@ -9,12 +9,8 @@ import { projectOf } from './project'
 import { createScreens } from './screens'
 import { CLIENT, type PanelWindow, type Snapshot } from './types'
 
-interface Client {
-  configure(settings: { onEvent(event: DbEvent): void }): void
-}
-
 export function start(snapshot: Snapshot, styles: string): void {
-  const { phone, onCallEvent } = window.parent as PanelWindow
+  const { phone, onTrace } = window.parent as PanelWindow
   const { config } = snapshot
   document.head.append(element('style', '', styles))
 
@@ -27,6 +23,8 @@ export function start(snapshot: Snapshot, styles: string): void {
     attach: screens.attach,
     onError: (error) => reportError(error),
     onRoute(page) {
+      // The indicator belongs to the page that was pulled, and must not keep another from being pulled.
+      phone.screen.refreshing = false
       screens.showOnly(page)
       drawFrame(config, page, app.router)
     },
@@ -39,12 +37,15 @@ export function start(snapshot: Snapshot, styles: string): void {
     void phone.wx.startPullDownRefresh()
     page.call('onPullDownRefresh')
   }
-  Object.assign(window, { pullDown, ...app.globals })
+  const { configure, pendingWrites } = app.require(CLIENT) as Client
+  configure({ onTrace })
+  Object.assign(window, { pullDown, pendingWrites, ...app.globals })
+  phone.wx.pageScrollTo = ({ scrollTop }: { scrollTop?: number }) =>
+    Promise.resolve(screens.of(app.router.top()!).scrollTo({ top: scrollTop }))
   onPullDown(() => screens.of(app.router.top()!), pullDown)
   drawOverlays(phone)
 
   const first = { path: firstPageOf(config) }
   app.start(first)
-  ;(app.require(CLIENT) as Client).configure({ onEvent: onCallEvent })
   app.router.push(first)
 }

@@ -1,4 +1,4 @@
-import type { DbEvent } from '../../../miniprogram/db-service/index'
+import type { PendingWrite, TraceEvent } from '../../../miniprogram/db-service/index'
 import type { Phone } from '../../../testing/phone/index'
 import type { AppConfig, Script, Unit } from '../../../testing/loader/types'
 
@@ -18,9 +18,10 @@ export interface Snapshot {
 /** The panel holds the phone, and the app runs in a frame, so that a relaunch ends the app and keeps the phone. */
 export interface PanelWindow extends Window {
   phone: Phone
-  onCallEvent(this: void, event: DbEvent): void
+  onTrace(this: void, event: TraceEvent): void
 }
 
 export interface HostWindow extends Window {
   pullDown?(): void
+  pendingWrites?(): PendingWrite[]
 }

@@ -1,88 +1,159 @@
-/** Pieces each call together from the phone's sends and the client's events. */
-import minBy from 'lodash/minBy'
-import type { DbEvent } from '../../../miniprogram/db-service/index'
-import { canonical, FIELD, type Reply } from '../../../miniprogram/db-service/protocol/wire'
+/**
+ * What became of each call, from three witnesses: the client's trace, the phone's network, and the cloud.
+ * They are joined by identity and never by name or time, so calls that look alike cannot be confused.
+ */
+import type { TraceEvent } from '../../../miniprogram/db-service/index'
 import type { Phone } from '../../../testing/phone/index'
-import type { FaultDetails, FunctionCall } from '../../../testing/phone/types'
+import type { FaultDetails, FunctionCall, Send as PhoneSend } from '../../../testing/phone/types'
+import { answerIn, type Answer } from './answers'
+import type { Network } from './network'
 
-const MAX_CALLS = 30
+const MAX_CALLS = 50
 
-export interface Attempt {
+/** One crossing of the network. WeChat's SDK makes further ones by itself, after silence or a broken link. */
+export interface Trip {
   start: number
-  end?: number
-  /** What the network did to it, which the phone cannot know. */
   lost?: 'request' | 'reply'
-  answer?: 'result' | 'replay' | 'pending' | 'error'
+  wasOffline: boolean
+  /** How often the SDK repeated it at once, for want of a network. */
+  repeats: number
+  /** Set once the function has returned, whether or not the phone hears of it. */
+  answer?: Answer
+}
+
+export interface Send {
+  /** The call that it was made for. */
+  callNumber: number
+  reason: NonNullable<TraceEvent['reason']>
+  /** For a retry, the failure that caused it. For a hedge, the wait. */
+  cause?: Pick<TraceEvent, 'code' | 'delay'>
+  data?: Record<string, unknown>
+  start: number
+  trips: Trip[]
+  /** `awaitedBy` are the calls that had not ended when it came. */
+  reply?: { time: number; code?: TraceEvent['code']; awaitedBy: Call[] }
+  /** The app was killed before any reply. */
+  isOrphan?: boolean
+}
+
+/** Identical calls share their sends. */
+interface Flight {
+  calls: Call[]
+  sends: Send[]
 }
 
 export interface Call {
+  /** From 1, through every launch. */
+  number: number
   name: string
-  data: string
+  kind: NonNullable<TraceEvent['kind']>
   start: number
-  attempts: Attempt[]
-  /** Why the client made each send, by its number. It announces neither the first, nor asking about a write in progress. */
-  reasons: Record<number, 'first' | 'retry' | 'hedge'>
-  end?: number
-  /** The event that ended it, or `relaunch`. */
-  ending?: string
-  code?: string
+  flight: Flight
+  /** When the breaker began to keep a send back. */
+  holds: number[]
+  ending?: { type: 'success' | 'fallback' | 'failure' | 'relaunch'; code?: TraceEvent['code']; time: number }
 }
 
-function answerIn(result: unknown): Attempt['answer'] {
-  const reply = Object(result) as Reply
-  if (!(FIELD in reply)) return 'result'
-  if (reply.status === 'pending') return 'pending'
-  if (reply.status === 'unavailable') return 'error'
-  return reply.replay ? 'replay' : 'result'
-}
-
-export function createCallLog(phone: Phone, nextFault: () => FaultDetails) {
+export function createCallLog(phone: Phone, { isOnline, nextFault }: Network) {
+  /** Newest first. */
   const calls: Call[] = []
-  const open = (name: string) => calls.filter((call) => call.name === name && !call.ending)
-  // The SDK sends a tick after it is called, in the same order.
-  const leaving: Attempt[] = []
+  const ofLaunch = new Map<number, Call>()
+  let lastNumber = 0
+  /** The client announces a send just before it calls `callFunction`. */
+  let announced: Send | undefined
+  /** The SDK puts calls on the network a tick later, in the same order. */
+  const leaving: (Send | undefined)[] = []
+  const sendOf = new WeakMap<PhoneSend, Send | undefined>()
+  /** By `config`, the one part of a request that reaches the cloud as the same object. */
+  const tripOf = new WeakMap<object, Trip>()
 
-  function begin(name: string, data: string, start: number): Call {
-    calls.unshift({ name, data, start, attempts: [], reasons: { 1: 'first' } })
-    calls.splice(MAX_CALLS)
-    return calls[0]!
-  }
-
-  const send = phone.wx.cloud.callFunction
-  phone.wx.cloud.callFunction = (options: FunctionCall) => {
-    const reply = send(options)!
-    const data = canonical({ ...options.data, [FIELD]: null })
-    const call = open(options.name).find((other) => other.data === data) ?? begin(options.name, data, Date.now())
-    const attempt: Attempt = { start: Date.now() }
-    call.attempts.push(attempt)
-    leaving.push(attempt)
-    const settle = (answer: Attempt['answer']) => void Object.assign(attempt, { answer, end: Date.now() })
-    reply.then(
-      ({ result }) => settle(answerIn(result)),
-      () => settle('error'),
-    )
+  const { callFunction } = phone.wx.cloud
+  phone.wx.cloud.callFunction = (options) => {
+    const send = announced
+    announced = undefined
+    const reply = callFunction(options)
+    leaving.push(send)
     return reply
   }
 
-  phone.faults = ({ resends }) => {
+  function noteTrip(sent: PhoneSend, { lose }: FaultDetails): void {
+    if (!sent.resends) sendOf.set(sent, leaving.shift())
+    const send = sendOf.get(sent)
+    if (!send) return
+    const wasOffline = !isOnline()
+    const previous = send.trips.at(-1)
+    if (previous && wasOffline) return void previous.repeats++
+    const trip = { start: Date.now(), lost: lose, wasOffline, repeats: 0 }
+    send.data = sent.data
+    send.trips.push(trip)
+    tripOf.set((sent.config = { ...sent.config }), trip)
+  }
+
+  phone.faults = (sent) => {
     const fault = nextFault()
-    if (!resends) leaving.shift()!.lost = fault.lose
+    if (!sent.api) noteTrip(sent, fault)
     return fault
+  }
+
+  function begin({ callId, name, kind }: TraceEvent): void {
+    const flight: Flight = { calls: [], sends: [] }
+    const call = { number: ++lastNumber, name, kind: kind!, start: Date.now(), flight, holds: [] }
+    flight.calls.push(call)
+    ofLaunch.set(callId, call)
+    calls.unshift(call)
+    calls.splice(MAX_CALLS)
+  }
+
+  function hear(event: TraceEvent): void {
+    const { type, attempt, code, delay } = event
+    if (type === 'start') return begin(event)
+    const call = ofLaunch.get(event.callId)
+    if (!call) return
+    const { flight } = call
+    const send = flight.sends[attempt - 1]
+    const time = Date.now()
+    switch (type) {
+      case 'join': {
+        const leader = ofLaunch.get(event.joined!)
+        if (!leader) return
+        leader.flight.calls.push(call)
+        return void (call.flight = leader.flight)
+      }
+      case 'held':
+        return void call.holds.push(time)
+      case 'send':
+        announced = { callNumber: call.number, reason: event.reason!, start: time, trips: [] }
+        return void (flight.sends[attempt - 1] = announced)
+      case 'retry':
+      case 'hedge':
+        return void (send!.cause = { code, delay })
+      case 'reply':
+        if (send) send.reply = { time, code, awaitedBy: flight.calls.filter((other) => !other.ending) }
+        return
+      case 'success':
+      case 'fallback':
+      case 'failure':
+        call.ending = { type, code, time }
+    }
   }
 
   return {
     calls,
+    hear,
 
-    /** An event names a function and not a call, so its call is the one that began `elapsed` ago. */
-    hear({ type, name, attempt, code, elapsed }: DbEvent): void {
-      const start = Date.now() - elapsed
-      const call = minBy(open(name), (other) => Math.abs(other.start - start)) ?? begin(name, '', start)
-      if (type === 'retry' || type === 'hedge') call.reasons[attempt] = type
-      else Object.assign(call, { ending: type, code, end: Date.now() })
+    /** A function is about to run. Returns what takes its result, or nothing if it crashed. */
+    noteRun({ config, data }: FunctionCall) {
+      const trip = config && tripOf.get(config)
+      return (reply?: { result?: unknown }) => void (trip && (trip.answer = answerIn(data, reply)))
     },
 
+    /** The app has been killed. The next launch numbers its calls afresh. */
     abandon(): void {
-      for (const call of calls) if (!call.ending) Object.assign(call, { ending: 'relaunch', end: Date.now() })
+      for (const call of ofLaunch.values()) {
+        call.ending ??= { type: 'relaunch', time: Date.now() }
+        call.flight.sends.forEach((send) => (send.isOrphan = !send.reply))
+      }
+      ofLaunch.clear()
     },
   }
 }

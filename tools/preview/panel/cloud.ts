@@ -23,9 +23,10 @@ export async function drawOrders(): Promise<void> {
     .sort((a, b) => b.createdAt - a.createdAt)
     .map(({ _id, name, quantity, total, createdAt }) => {
       const time = new Date(createdAt).toTimeString().slice(0, 8)
-      const cells = [time, _id.slice(-8).toUpperCase(), `${name} × ${quantity}`, `¥${(total / 100).toFixed(2)}`]
-      return element('tr', '', ...cells.map((text) => element('td', '', text)))
+      const goods = element('span', 'goods', `${name} × ${quantity}`)
+      const row = element('li', '', element('small', '', time), goods, `¥${(total / 100).toFixed(2)}`)
+      return Object.assign(row, { title: `订单号 Order ${_id.slice(-8).toUpperCase()}` })
     })
   byId('orders').replaceChildren(...rows)
-  byId('count').textContent = `${orders.length} 笔`
+  byId('count').textContent = String(orders.length)
 }

@@ -1,20 +1,30 @@
 /** The page around the phone: it owns the phone, and shows what the network and the database are doing. */
-import type { DbEvent } from '../../../miniprogram/db-service/index'
+import type { TraceEvent } from '../../../miniprogram/db-service/index'
 import { createPhone } from '../../../testing/phone/index'
+import type { FunctionCall } from '../../../testing/phone/types'
 import { byId } from '../dom'
 import type { HostWindow } from '../host/types'
 import { createCallLog } from './calls'
 import { callFunction, drawOrders } from './cloud'
 import { mountNetwork } from './network'
-import { drawTimeline } from './timeline'
+import { drawLegend, drawTimeline } from './timeline'
+import { drawWrites } from './writes'
 
 const REDRAW_EVERY = 100
 
-const phone = createPhone({ callFunction }, { init: false })
+const phone = createPhone({ callFunction: runFunction }, { init: false })
 const log = createCallLog(phone, mountNetwork(phone))
 const frame = byId<HTMLIFrameElement>('app')
+const host = () => frame.contentWindow as HostWindow
 
-function onCallEvent(event: DbEvent): void {
+function runFunction(call: FunctionCall): Promise<{ result?: unknown }> {
+  const noteReturn = log.noteRun(call)
+  const reply = callFunction(call)
+  reply.then(noteReturn, () => noteReturn())
+  return reply
+}
+
+function onTrace(event: TraceEvent): void {
   if (event.type.startsWith('breaker')) byId('breaker').hidden = event.type === 'breaker-close'
   else log.hear(event)
 }
@@ -29,12 +39,18 @@ function launch(): void {
   byId('signal').parentElement!.after(frame)
 }
 
-Object.assign(window, { phone, onCallEvent })
-byId('relaunch').onclick = launch
-byId('pull').onclick = () => (frame.contentWindow as HostWindow).pullDown?.()
-setInterval(() => {
+function redraw(): void {
   byId('clock').textContent = new Date().toTimeString().slice(0, 5)
   drawTimeline(log.calls)
-}, REDRAW_EVERY)
+  // Read, and not watched: a watcher would make unknown writes settle, which is the app's to decide.
+  const writes = host().pendingWrites?.()
+  if (writes) drawWrites(writes)
+}
+
+Object.assign(window, { phone, onTrace })
+byId('relaunch').onclick = launch
+byId('pull').onclick = () => host().pullDown?.()
+setInterval(redraw, REDRAW_EVERY)
+drawLegend()
 void drawOrders()
 launch()

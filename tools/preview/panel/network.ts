@@ -1,12 +1,19 @@
 import type { FaultDetails, Phone } from '../../../testing/phone/index'
 import { byId, element } from '../dom'
+import { bilingual, type Words } from './words'
 
 interface Mode {
-  label: [chinese: string, english: string]
+  label: Words
   signal: string
-  advice: string
+  advice: Words
   offline?: boolean
   fault(): FaultDetails
+}
+
+export interface Network {
+  isOnline(this: void): boolean
+  /** What the controls say should happen to the next request. */
+  nextFault(this: void): FaultDetails
 }
 
 const LOSS_RATE = 0.5
@@ -18,48 +25,56 @@ const MODES: Mode[] = [
   {
     label: ['良好', 'Good'],
     signal: '5G',
-    advice: '一切正常。换一种网络，再下拉刷新或切换页面试试。',
+    advice: ['一切正常。换一种网络，再下拉刷新试试。', 'All is well. Pick another network, then pull down.'],
     fault: () => lag(40),
   },
   {
     label: ['很慢', 'Slow'],
     signal: '2G',
-    advice: '一来一回要三秒以上。看过的页面先用缓存显示，不必干等。',
+    advice: ['来回三秒以上，缓存先显示。', 'Over 3 s a round trip. The cache paints first.'],
     fault: () => lag(1500),
   },
   {
     label: ['丢包', 'Lossy'],
     signal: '信号弱',
-    advice: '一半的请求有去无回。迟迟没有响应就补发一份，哪份先到用哪份。',
+    advice: ['一半有去无回，等不到就补发。', 'Half of the sends vanish. A silent one is hedged with a copy.'],
     fault: () => ({
       ...lag(100),
       lose: Math.random() >= LOSS_RATE ? undefined : Math.random() < 0.5 ? 'request' : 'reply',
     }),
   },
   {
+    label: ['只丢响应', 'No replies'],
+    signal: '信号弱',
+    advice: ['云端照常执行，手机什么也收不到。', 'Every function runs, and the phone hears nothing.'],
+    fault: () => ({ ...lag(40), lose: 'reply' }),
+  },
+  {
     label: ['断网', 'Offline'],
     signal: '无服务',
-    advice: '重启小程序，缓存的内容还在；切回「良好」，页面会自己刷新。',
+    advice: ['重启后，缓存和收藏都还在。', 'The cache and the queue survive a relaunch.'],
     offline: true,
     fault: () => ({}),
   },
   {
     label: ['云端故障', 'Cloud down'],
     signal: '5G',
-    advice: '每个请求都报错。重试的间隔越来越长，持续失败就熔断，不给云端添乱。',
+    advice: ['全部报错：先退避，再熔断。', 'Every send fails. Retries back off, then the breaker holds them.'],
     fault: () => ({ ...lag(40), error: -501001 }),
   },
 ]
 
-/** Draws the network controls. Returns what they say should happen to the next request. */
-export function mountNetwork(phone: Phone): () => FaultDetails {
+/** Draws the network controls. */
+export function mountNetwork(phone: Phone): Network {
   let mode = MODES[0]!
 
   function choose(next: Mode): void {
-    if (next.offline !== mode.offline) phone.setOnline(!next.offline)
+    const wasOffline = mode.offline
+    // First, since the app may send as soon as it hears of the change.
     mode = next
+    if (mode.offline !== wasOffline) phone.setOnline(!mode.offline)
     byId('signal').textContent = mode.signal
-    byId('advice').textContent = mode.advice
+    byId('advice').replaceChildren(bilingual(mode.advice))
   }
 
   for (const option of MODES) {
@@ -69,18 +84,20 @@ export function mountNetwork(phone: Phone): () => FaultDetails {
       checked: option === mode,
     })
     radio.onchange = () => choose(option)
-    byId('modes').append(element('label', '', radio, option.label[0], element('small', '', option.label[1])))
+    byId('modes').append(element('label', '', radio, bilingual(option.label)))
   }
   choose(mode)
 
   const lose = byId('lose')
   lose.onclick = () => (lose.ariaPressed = String(lose.ariaPressed !== 'true'))
 
-  return () => {
+  function nextFault(): FaultDetails {
     const fault = mode.fault()
     // It waits for a request that reaches the function, since only then is there a reply to lose.
     if (lose.ariaPressed !== 'true' || mode.offline || fault.error) return fault
     lose.ariaPressed = 'false'
     return { ...fault, lose: 'reply' }
   }
+
+  return { isOnline: () => !mode.offline, nextFault }
 }

@@ -1,74 +1,85 @@
-import { byId, element } from '../dom'
-import type { Attempt, Call } from './calls'
+import { FIELD } from '../../../miniprogram/db-service/protocol/wire'
+import { byId, drawRows, element } from '../dom'
+import type { Call } from './calls'
+import { lanesOf, sendsOf, type Lane } from './lanes'
+import { ANSWERS, bilingual, CALL_KINDS, ENDINGS, FATES, LANE_KINDS, seconds, TONES, type Words } from './words'
 
 /** The least time that a row spans, so that a quick call looks quick. */
 const MIN_SPAN = 2000
 
-const KINDS = { first: '发送', retry: '重试', hedge: '补发', ask: '追问' }
-const ENDINGS: Record<string, string> = {
-  running: '进行中',
-  success: '成功',
-  fallback: '改用缓存',
-  failure: '失败',
-  cancelled: '已取消',
-  relaunch: '被重启打断',
-}
-const FATES = {
-  result: '收到响应',
-  replay: '云端认出重复，返回首次的结果',
-  pending: '云端还在处理',
-  error: '出错',
-  request: '请求丢了',
-  reply: '云端已执行，响应丢了',
-  silent: '尚无响应',
-  wait: '',
+function endingOf(call: Call): keyof typeof ENDINGS {
+  const { ending, kind } = call
+  if (!ending) return 'running'
+  if (ending.code === 'CANCELLED') return 'cancelled'
+  if (ending.type === 'success' && !sendsOf(call).length) return kind === 'read' ? 'cached' : 'known'
+  return ending.type
 }
 
-const seconds = (ms: number) => `${(ms / 1000).toFixed(ms < 1000 ? 2 : 1)} s`
+/** Why a send was made, or whose it is. */
+function causeOf({ kind, send }: Lane, call: Call): (Node | string)[] {
+  if (send && send.callNumber !== call.number) return [bilingual([`共用 #${send.callNumber}`, 'shared'])]
+  if (kind === 'hedge') return [bilingual([`${seconds(send!.cause?.delay ?? 0)} 无响应`, 'silent'])]
+  return kind === 'retry' && send!.cause?.code ? [element('small', '', `← ${send!.cause.code}`)] : []
+}
+
+/** What the cloud did, and then what the phone heard. */
+function storyOf({ fate, send, trip }: Lane): Words {
+  const [chinese, heard] = FATES[fate!][0]
+  const english = (fate === 'failed' && trip === send!.trips.at(-1) && send!.reply?.code) || heard
+  const did = trip!.answer && ANSWERS[trip!.answer]
+  return did ? [`${did[0]}，${chinese}`, `${did[1]}, ${english}`] : [chinese, english]
+}
+
+function drawLane(lane: Lane, call: Call, span: number): HTMLElement {
+  const { kind, from, to, fate, send, trip } = lane
+  const bar = element('i', `bar ${fate ? FATES[fate][1] : 'idle'}`)
+  bar.style.marginLeft = `min(${((from - call.start) / span) * 100}%, 100% - 6px)`
+  bar.style.width = `${((to - from) / span) * 100}%`
+
+  const track = element('span', 'track', bar)
+  if (trip?.repeats) track.title = `微信立即重发了 ${trip.repeats} 次 The SDK repeated it at once, with no network`
+  const row = element(
+    'div',
+    `lane ${kind}`,
+    element('span', 'label', bilingual(LANE_KINDS[kind]), ...causeOf(lane, call)),
+    track,
+    fate ? bilingual(storyOf(lane), 'fate') : element('span', 'fate', seconds(to - from)),
+  )
+  if (send) Object.assign(row.dataset, { fate, call: send.callNumber, repeats: trip!.repeats })
+  return row
+}
+
+function drawData(call: Call): HTMLElement {
+  const sent = sendsOf(call)[0]?.data
+  const text = sent ? JSON.stringify({ ...sent, [FIELD]: undefined }) : ''
+  return Object.assign(element('code', '', text), { title: text })
+}
 
 function drawCall(call: Call): HTMLElement {
-  const end = call.end ?? Date.now()
+  const end = call.ending?.time ?? Date.now()
+  const ending = endingOf(call)
+  const facts = [ending !== 'cancelled' && call.ending?.code, seconds(end - call.start)].filter(Boolean).join(' · ')
+  const heading = element(
+    'div',
+    'heading',
+    element('small', '', `#${call.number}`),
+    element('b', '', call.name),
+    bilingual(CALL_KINDS[call.kind], `kind ${call.kind}`),
+    drawData(call),
+    bilingual(ENDINGS[ending], `ending ${ending}`),
+    element('small', 'facts', facts),
+  )
   const span = Math.max(end - call.start, MIN_SPAN)
-  const endOf = (attempt: Attempt) => Math.min(attempt.end ?? end, end)
-
-  function lane(label: string, from: number, to: number, fate: keyof typeof FATES): HTMLElement {
-    const bar = element('i', fate)
-    bar.style.marginLeft = `min(${((from - call.start) / span) * 100}%, 100% - 6px)`
-    bar.style.width = `${((to - from) / span) * 100}%`
-    const words = element('span', 'fate', FATES[fate] || seconds(to - from))
-    return element('div', 'lane', element('span', '', label), element('span', 'track', bar), words)
-  }
-
-  // A wait is time with nothing in the air: backing off, or waiting for the network to return.
-  let busyUntil = call.start
-  const waitUntil = (time: number) => (time - busyUntil > 50 ? [lane('等待', busyUntil, time, 'wait')] : [])
-  const lanes = call.attempts.flatMap((attempt, index) => {
-    const wait = waitUntil(attempt.start)
-    busyUntil = Math.max(busyUntil, endOf(attempt))
-    return [
-      ...wait,
-      lane(
-        KINDS[call.reasons[index + 1] ?? 'ask'],
-        attempt.start,
-        endOf(attempt),
-        attempt.lost ?? attempt.answer ?? 'silent',
-      ),
-    ]
-  })
-
-  const ending = call.code === 'CANCELLED' ? 'cancelled' : (call.ending ?? 'running')
-  const verdict = element('span', `ending ${ending}`, ENDINGS[ending]!)
-  const facts = [ending !== 'cancelled' && call.code, seconds(end - call.start)].filter(Boolean).join(' · ')
-  const heading = element('div', 'heading', element('b', '', call.name), element('div', '', verdict, ` ${facts}`))
-  return element('div', 'call', heading, element('div', 'lanes', ...lanes, ...waitUntil(end)))
+  const row = element('div', 'call', heading, ...lanesOf(call, end).map((lane) => drawLane(lane, call, span)))
+  row.dataset.call = String(call.number)
+  return row
 }
 
-/** Newest first. Unchanged rows are left alone, so that their text can be selected. */
-export function drawTimeline(calls: Call[]): void {
-  const list = byId('timeline')
-  calls.map(drawCall).forEach((row, index) => {
-    const old = list.children[index]
-    if (!old) list.append(row)
-    else if (!old.isEqualNode(row)) old.replaceWith(row)
-  })
+export const drawTimeline = (calls: Call[]) => drawRows(byId('timeline'), calls.map(drawCall))
+
+export function drawLegend(): void {
+  const keys = Object.entries(TONES).map(([tone, words]) =>
+    element('span', '', element('i', `bar ${tone}`), bilingual(words)),
+  )
+  byId('legend').append(...keys)
 }
