@@ -1,40 +1,44 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { buildSync } from 'esbuild'
 import { createLocalCloud } from 'wx-db-service/testing'
-import { makeTemporaryFolder, run } from './pack'
+import { makeTemporaryFolder } from './pack'
 
 const names = readdirSync('cloudfunctions').filter((name) => existsSync(`cloudfunctions/${name}/package.json`))
 
-/** Takes any use. The real SDK must not be loaded outside the local cloud, since it then calls a metadata host. */
-const INERT_SDK = `const inert = new Proxy(function () {}, {
-  get: (_, key) => (key === '__esModule' ? false : inert), apply: () => inert })
-module.exports = { init: inert, database: inert, getWXContext: inert }`
+let root, cloud
 
-let root
-
-beforeAll(() => {
+beforeAll(async () => {
   root = makeTemporaryFolder()
-  for (const name of names) cpSync(`cloudfunctions/${name}`, join(root, 'deployed', name), { recursive: true })
-  mkdirSync(join(root, 'inert/node_modules'), { recursive: true })
-  writeFileSync(join(root, 'inert/node_modules/wx-server-sdk.js'), INERT_SDK)
+  for (const name of names)
+    cpSync(`cloudfunctions/${name}`, join(root, name), {
+      recursive: true,
+      filter: (path) => !path.endsWith('node_modules'),
+    })
+  cloud = await createLocalCloud({ functionsRoot: root })
 })
-afterAll(() => rmSync(root, { recursive: true }))
+afterAll(async () => {
+  await cloud.close()
+  rmSync(root, { recursive: true })
+})
 
-test.each(names)('%s loads from its folder alone, with only the SDK that it declares', (name) => {
-  const alone = join(root, 'inert', name)
-  cpSync(`cloudfunctions/${name}`, alone, { recursive: true, filter: (path) => !path.endsWith('node_modules') })
-  expect(Object.keys(require(join(alone, 'package.json')).dependencies)).toEqual(['wx-server-sdk'])
-  expect(run(alone, ['node', '-p', "typeof require('./').main"])).toBe('function\n')
+// The local cloud would lend a function any package that it lacks, so a bundler looks for what it requires.
+test.each(names)('%s needs only its folder and the SDK that it declares', (name) => {
+  const folder = join(root, name)
+  const declared = Object.keys(require(join(folder, 'package.json')).dependencies)
+  expect(declared).toEqual(['wx-server-sdk'])
+  const options = { bundle: true, write: false, metafile: true, platform: 'node', external: declared } as const
+  const { metafile } = buildSync({ ...options, absWorkingDir: folder, entryPoints: ['index.js'] })
+  expect(Object.keys(metafile.inputs).filter((file) => file.startsWith('..'))).toEqual([])
+})
+
+test.each(names)('%s answers', async (name) => {
+  await expect(cloud.callFunction({ name })).resolves.toHaveProperty('result')
 })
 
 test('the copies take an order in an empty environment', async () => {
-  const cloud = await createLocalCloud({ functionsRoot: join(root, 'deployed') })
-  try {
-    const { result: home } = await cloud.callFunction({ name: 'getHomeData', data: { city: '上海' } })
-    const data = { goodsId: home.goods[0]._id, quantity: 2 }
-    await cloud.callFunction({ name: 'createOrder', data })
-    expect(await cloud.read('orders')).toEqual([expect.objectContaining(data)])
-  } finally {
-    await cloud.close()
-  }
+  const { result: home } = await cloud.callFunction({ name: 'getHomeData', data: { city: '上海' } })
+  const data = { goodsId: home.goods[0]._id, quantity: 2 }
+  await cloud.callFunction({ name: 'createOrder', data })
+  expect(await cloud.read('orders')).toEqual([expect.objectContaining(data)])
 })

@@ -25,8 +25,7 @@ function start({ name, play }) {
   const phone = createPhone(inlineCloud({ echo: (event) => event, createOrder }), { clock })
   const sleep = (ms) => new Promise((resolve) => clock.setTimeout(resolve, ms))
   phone.faults = () => ({ delay: 50, replyDelay: 300 })
-  phone.install()
-  Object.assign(globalThis, phone.timers)
+  Object.assign(globalThis, phone.timers, { wx: phone.wx })
   leaks = []
   observed[name] = { saw: 'no end', leaks }
 
