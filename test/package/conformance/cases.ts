@@ -2,7 +2,12 @@
 import type * as Library from '../../../miniprogram/db-service'
 import type { Phone } from '../../../testing/phone'
 
-type World = typeof Library & { phone: Phone; orders: number[]; sleep(this: void, ms: number): Promise<void> }
+type World = typeof Library & {
+  launch(this: void): typeof Library
+  phone: Phone
+  orders: number[]
+  sleep(this: void, ms: number): Promise<void>
+}
 
 const READ = { idempotent: 'read' } as const
 const TOKEN = { idempotent: 'token' } as const
@@ -85,23 +90,24 @@ export const cases: { name: string; expected: unknown; play(this: void, world: W
   {
     name: 'a token outlives a relaunch',
     expected: { orders: [7], replayed: true },
-    async play({ dbRequest, createClient, phone, orders, sleep }) {
-      phone.script('lose-reply')
+    async play({ dbRequest, launch, phone, orders, sleep }) {
+      phone.faults = () => 'lose-reply'
       void dbRequest('createOrder', { id: 7 }, TOKEN)
       await sleep(1000)
       phone.relaunch()
-      const { replayed } = await createClient().dbRequest('createOrder', { id: 7 }, TOKEN)
+      phone.faults = undefined
+      const { replayed } = await launch().dbRequest('createOrder', { id: 7 }, TOKEN)
       return { orders, replayed }
     },
   },
   {
     name: 'the cache answers an offline relaunch, whatever the order of keys',
     expected: { result: { a: 1, b: 2 }, stale: true },
-    async play({ dbRequest, createClient, phone }) {
+    async play({ dbRequest, launch, phone }) {
       await dbRequest('echo', { a: 1, b: 2 }, { cache: true })
       phone.relaunch()
       phone.setOnline(false)
-      const response = await createClient().dbRequest('echo', { b: 2, a: 1 }, { cache: true })
+      const response = await launch().dbRequest('echo', { b: 2, a: 1 }, { cache: true })
       return { result: response.result as unknown, stale: response.stale }
     },
   },

@@ -1,4 +1,4 @@
-/* global TIMER_BASED, print */
+/* global CLIENT_SOURCE, TIMER_BASED, print */
 /** Runs in the jsc shell: each case on a new phone and a virtual clock. Prints the observations as JSON. */
 const { createClock } = require('@sinonjs/fake-timers')
 const { createPhone, inlineCloud } = require('../../../testing/phone')
@@ -17,7 +17,13 @@ if (TIMER_BASED) {
   Promise._immediateFn = (reaction) => clock.setTimeout(reaction, 0)
   Promise._unhandledRejectionFn = (error) => leaks.push(`unhandled ${error}`)
 }
-const library = require('client-under-test')
+
+/** A copy of the client that holds nothing in memory. */
+function launch() {
+  const module = { exports: {} }
+  new Function('module', 'exports', CLIENT_SOURCE)(module, module.exports)
+  return module.exports
+}
 
 function start({ name, play }) {
   const orders = []
@@ -29,7 +35,7 @@ function start({ name, play }) {
   leaks = []
   observed[name] = { saw: 'no end', leaks }
 
-  play({ ...library, ...library.createClient(), phone, orders, sleep }).then(
+  play({ ...launch(), launch, phone, orders, sleep }).then(
     (saw) => (observed[name].saw = saw),
     (error) => (observed[name].saw = `threw ${error}`),
   )
