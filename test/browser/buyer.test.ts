@@ -76,7 +76,6 @@ test('only asks about an order that never arrived', async () => {
   await submitOn('云端故障')
   await press('重启小程序')
   await see('结果待确认')
-  // The client's own questions are lost, so the answer is to the buyer's.
   await network('只丢响应')
   await tap('查询结果')
   await see('正在查询')

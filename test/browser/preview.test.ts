@@ -25,10 +25,12 @@ describe('the timeline', () => {
   test('shows a call while the breaker holds it, and counts the wait', async () => {
     await network('云端故障')
     await tap('咖啡志')
+    await row(2).locator('.lane.retry').first().waitFor()
     await visitor.app.getByRole('textbox').fill('豆')
+    await row(3).waitFor()
     await visitor.page.getByText('Breaker open').waitFor()
     await visitor.app.getByRole('textbox').fill('冲')
-    const call = calls().first()
+    const call = row(4)
     await call.getByText('Held by the breaker').first().waitFor()
     await visitor.page.waitForTimeout(1000)
     await network('良好')
@@ -38,12 +40,14 @@ describe('the timeline', () => {
   })
 
   test('says that a function ran only once it has, and that a cancelled send was answered too late', async () => {
-    await network('很慢')
-    await tap('咖啡志')
-    await row(2).locator('.fate').first().waitFor()
-    expect((await fates(2))[0]).toBe('尚无响应 no reply yet')
+    let letRun
+    const mayRun = new Promise((resolve) => (letRun = resolve))
+    await visitor.page.route('**/call', (route) => mayRun.then(() => route.continue()))
+    await Promise.all([visitor.page.waitForRequest('**/call'), tap('咖啡志')])
     await visitor.app.getByRole('textbox').fill('豆')
     await row(2).getByText('Cancelled').waitFor()
+    expect(new Set(await fates(2))).toEqual(new Set(['尚无响应 no reply yet']))
+    letRun()
     await row(2).getByText('ran, too late').first().waitFor()
     expect(await row(2).locator('.bar.answered').count()).toBe(0)
   })
@@ -95,7 +99,7 @@ describe('the timeline', () => {
 test("one tab's pull-down does not block another's", async () => {
   await tap('订单')
   await ended(2)
-  await network('很慢')
+  await network('只丢响应')
   await press('下拉刷新')
   await tap('首页')
   await press('下拉刷新')

@@ -78,7 +78,8 @@ export function useVisitor() {
     await visitor.page.close()
     expect(recorded).not.toEqual([])
     expect(drawn).toEqual(recorded)
-    expect(faults).toEqual([])
+    // `dbLoad` tells the developer of a read that the breaker ended.
+    expect(faults.filter((fault) => !fault.includes('CIRCUIT_OPEN'))).toEqual([])
   })
 
   return visitor

@@ -18,7 +18,7 @@ beforeAll(() => {
 })
 afterAll(() => rmSync(functionsRoot, { recursive: true }))
 
-const start = async (collections?) =>
+const start = async (collections = {}) =>
   void (cloud = await createLocalCloud({ functionsRoot, collections, timeLimit: 20_000 }))
 const call = async (name, data, caller?) => (await cloud.callFunction({ name, data }, caller)).result
 const ticket = () => ({ __dbs: { v: 1, token: `token-${++tokens}`, call: 'call', resend: false } })

@@ -142,7 +142,7 @@ describe('a buyer who goes back from an unanswered order and submits again', () 
   test('gets the form back if the earlier order ends with no answer', async () => {
     await submitTwice(true)
     await shop.pass(GIVING_UP)
-    expect(text()).toMatch(/^晨雾 意式拼配 × 1结果待确认.*提交订单$/)
+    expect(text()).toMatch(/^晨雾 意式拼配 × 1结果待确认.*这次还没有下单.*提交订单$/)
     network()
     await tap('提交订单')
     expect(text()).toMatch(/这次还没有下单.*上一笔晨雾 意式拼配 × 1/)

@@ -88,7 +88,7 @@ Page({
 
   onPendingChange() {
     const isOut = pendingWrites().some((write) => isOrder(write) && write.status === 'sending')
-    if (this.data.phase === 'behind' && !isOut) this.setData(earlierOrder() ?? EDITING)
+    if (this.data.phase === 'behind' && !isOut) this.setData(earlierOrder() ?? { ...EDITING, note: '这次还没有下单' })
   },
 
   buyAgain() {
