@@ -5,24 +5,58 @@ import simulate from 'miniprogram-simulate'
 import { createPhone, inlineCloud } from 'wx-db-service/testing'
 
 const root = join(__dirname, '../..')
+const CRASH = { error: -504002, delay: 20 }
+const paging = { items: (result) => result.rows, next: (result) => result.next && { page: result.next } }
+const list = ({ page = 1 }) => ({ rows: [`a${page}`], next: page < 2 && page + 1 })
+const phone = createPhone(inlineCloud({ list }))
+let component, page
 
-test('miniprogram-simulate alone draws a load in <request-state>, up to its first result', async () => {
-  const id = simulate.load(join(root, 'test/pages/fixtures/component'), { compiler: 'simulate', rootPath: root })
-  const phone = createPhone(inlineCloud({ list: () => ({ rows: ['a1'] }) })).install()
+beforeAll(() => {
+  const options = { compiler: 'simulate', rootPath: root }
+  component = simulate.load(join(root, 'dist/miniprogram/request-state/index'), options)
+  phone.install()
   jest.spyOn(console, 'warn').mockImplementation(() => {})
-  const page = simulate.render(id)
-  page.attach(document.createElement('div'))
-  const text = () => page.dom.textContent.replace(/\s+/g, '')
+})
+afterEach(() => page.detach())
+afterAll(() => phone.close())
 
-  phone.script({ error: -504002, delay: 200 })
-  const paging = { items: (result) => result.rows, next: () => null }
-  const loading = page.instance.dbLoad('list', 'list', {}, { paging, hedgeAfter: false })
-  await nextTurn()
+const text = () => page.dom.textContent.replace(/\s+/g, '')
+
+function render(state, rows) {
+  const template = `<request-state state="{{${state}}}"><view wx:for="{{${rows}}}">{{item}}</view></request-state>`
+  const behaviors = [require('wx-db-service').requestBehavior()]
+  page = simulate.render(simulate.load({ template, behaviors, usingComponents: { 'request-state': component } }))
+  page.attach(document.createElement('div'))
+  return page.instance
+}
+
+test.each(['list', 'shop.list', 'tabs[1].list', 'tabs[0]'])(
+  'miniprogram-simulate alone draws every state of a load under the key %s',
+  async (key) => {
+    const instance = render(key, `${key}.items`)
+    phone.script(CRASH)
+    const loading = instance.dbLoad(key, 'list', {}, { paging, hedgeAfter: false })
+    await nextTurn()
+    expect(text()).toBe('加载中')
+    await loading
+    expect(text()).toBe('出了点问题，请稍后再试再试一次')
+    await instance.dbReload(key)
+    expect(text()).toBe('a1加载更多')
+    await instance.dbLoadMore(key)
+    expect(text()).toBe('a1a2没有更多了')
+    phone.script(CRASH)
+    await instance.dbReload(key)
+    expect(text()).toBe('出了点问题，请稍后再试再试一次a1a2没有更多了')
+  },
+)
+
+test('miniprogram-simulate alone draws a list of states', async () => {
+  const instance = render('[one, other]', 'one.result.rows')
+  await instance.dbLoad('one', 'list')
   expect(text()).toBe('加载中')
-  await loading
-  expect(text()).toBe('出了点问题，请稍后再试再试一次')
-  await page.instance.dbReload('list')
-  expect(text()).toBe('a1没有更多了')
-  page.detach()
-  phone.close()
+  await instance.dbLoad('other', 'list')
+  expect(text()).toBe('a1')
+  phone.script(CRASH)
+  await instance.dbReload('other')
+  expect(text()).toBe('出了点问题，请稍后再试再试一次a1')
 })

@@ -57,7 +57,7 @@ export function createBehavior(toolsOf: () => QueryTools): unknown {
     dbRequest(this: PageInstance, name: unknown, data: unknown, options: unknown) {
       return toolsOf().requester.request(name, data, options, { leaving: visitOf(this).leaving })
     },
-    async dbLoad(this: PageInstance, key: string, name: unknown, data: unknown, options: unknown) {
+    async dbLoad(this: PageInstance, key: string, name: string, data: unknown, options: unknown) {
       const visit = visitOf(this)
       const { queries, painter } = visit
       const isKey = isText(key) && DATA_KEY.test(key)

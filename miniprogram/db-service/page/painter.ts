@@ -8,6 +8,8 @@ import { diff, toBatches, type Change } from './patch'
 export interface PageInstance {
   data: Data
   setData(patch: Data): void
+  /** Only miniprogram-simulate has it. */
+  _exparserNode?: { setData(patch: Data): void }
 }
 
 export interface Painter {
@@ -22,7 +24,8 @@ export interface Painter {
 export const DATA_KEY = /^[^.[\]\s]+(\.[^.[\]\s]+|\[\d+\])*$/
 
 /** Whether `rows` is `earlier` with more rows after them. */
-const isExtension = (rows: unknown[], earlier: unknown[]) => earlier.every((row, index) => row === rows[index])
+const isExtension = (rows: unknown[], earlier: unknown[]) =>
+  earlier.length > 0 && rows.length > earlier.length && earlier.every((row, index) => row === rows[index])
 
 export function createPainter(page: PageInstance): Painter {
   const due = new Map<string, () => LoadState>()
@@ -30,30 +33,26 @@ export function createPainter(page: PageInstance): Painter {
   let flushed = Promise.resolve()
   let isStopped = false
 
-  function addChanges(key: string, state: LoadState, changes: Change[]): void {
-    const steps = key.match(/[^.[\]]+/g)!
-    const current = steps.reduce<Data | undefined>((parent, step) => parent?.[step] as Data, page.data) as
+  const currentOf = (key: string) =>
+    key.match(/[^.[\]]+/g)!.reduce<unknown>((parent, step) => (parent as Data | undefined)?.[step], page.data) as
       LoadState | undefined
+
+  function addChanges(key: string, state: LoadState, changes: Change[]): void {
+    const current = currentOf(key)
     const before = drawn.get(key)
     drawn.set(key, state)
     const hasContent = current?.result != null || current?.items?.length
-    if (!current || !before || !hasContent || 'items' in state !== 'items' in current)
-      return void changes.push([key, state])
+    if (!before || !hasContent || !state.items !== !current.items) return void changes.push([key, state])
 
     // What has not changed since it was drawn is left alone, with whatever the page itself has made of it.
     for (const field of Object.keys(state) as (keyof LoadState)[]) {
-      const [path, value] = [`${key}.${field}`, state[field]]
-      if (value === before[field]) continue
-      const kept = before.items?.length
-      if (field === 'items' && kept && isExtension(state.items!, before.items!))
-        state
-          .items!.slice(kept)
-          .forEach((row, index) => changes.push([`${path}[${current.items!.length + index}]`, row]))
-      else diff(path, current[field], value, changes)
+      const path = `${key}.${field}`
+      if (state[field] === before[field]) continue
+      if (field === 'items' && isExtension(state.items!, before.items ?? [])) {
+        const added = state.items!.slice(before.items!.length)
+        added.forEach((row, index) => changes.push([`${path}[${current.items!.length + index}]`, row]))
+      } else diff(path, current[field], before[field], state[field], changes)
     }
-    // miniprogram-simulate passes a value on to a child only if it is another object.
-    const [root] = steps as [string]
-    if (steps.length === 1) page.data[root] = { ...current }
   }
 
   function flush(): void {
@@ -63,6 +62,8 @@ export function createPainter(page: PageInstance): Painter {
     if (isStopped) return
     for (const [key, read] of reads) addChanges(key, read(), changes)
     for (const batch of toBatches(changes)) page.setData(batch)
+    // Unlike WeChat, miniprogram-simulate does not pass a change by path on to a child.
+    for (const [key] of reads) page._exparserNode?.setData({ [key]: currentOf(key) })
   }
 
   return {

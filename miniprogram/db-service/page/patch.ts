@@ -1,38 +1,45 @@
 /** Works out the least that `setData` must be given, in as many calls as the platform's limit needs. */
+import { isEqual } from '../values/equal'
 import { isObject, type Data } from '../values/guards'
 import { byteLength } from '../values/text'
 
 /** One `setData` takes 1,024 KB. */
 const MAX_BYTES = 1000 * 1024
 /** What a path can name. Any other key is sent with its parent. */
-const PATH_STEP = /^[a-z_$][\w$]*$/i
+const PATH_STEP = /^(?!__proto__$)[\w$-]+$/
 /** Beyond this many, changes to most of a list's rows are sent as one new list. */
 const FEW_ROWS = 8
 
 export type Change = [path: string, value: unknown]
 
-function isEqual(one: unknown, other: unknown): boolean {
-  if (!one || !other || typeof one !== 'object' || typeof other !== 'object') return one === other
-  const keys = Object.keys(one)
-  if (keys.length !== Object.keys(other).length || Array.isArray(one) !== Array.isArray(other)) return false
-  for (const key of keys) {
-    const value = (one as Data)[key]
-    if (value !== (other as Data)[key] && !isEqual(value, (other as Data)[key])) return false
-  }
-  return true
+const idOf = (row: unknown) => (row as Data | undefined)?._id ?? (row as Data | undefined)?.id
+
+/**
+ * Adds to `changes` what turns `current` into `next`. A path can set a row or a field, but cannot remove one.
+ * A row that is the very one last `drawn` is left alone, with whatever the page itself has made of it.
+ */
+export function diff(path: string, current: unknown, drawn: unknown, next: unknown, changes: Change[]): void {
+  if (Array.isArray(current) && Array.isArray(next) && current.length && next.length >= current.length)
+    diffRows(path, current, Array.isArray(drawn) && drawn.length === current.length ? drawn : [], next, changes)
+  else if (isObject(current) && isObject(next) && isReachable(current, next))
+    for (const key of Object.keys(next))
+      diff(`${path}.${key}`, current[key], (drawn as Data | undefined)?.[key], next[key], changes)
+  else if (!isEqual(current, next)) changes.push([path, next])
 }
 
-/** Adds to `changes` what turns `current` into `next`. A path can set a row or a field, but cannot remove one. */
-export function diff(path: string, current: unknown, next: unknown, changes: Change[]): void {
-  if (Array.isArray(current) && Array.isArray(next) && current.length && next.length >= current.length) {
-    const changed: number[] = []
-    for (let index = 0; index < next.length; index++) if (!isEqual(current[index], next[index])) changed.push(index)
-    const replaced = changed.length - (next.length - current.length)
-    if (replaced > FEW_ROWS && replaced > current.length / 2) changes.push([path, next])
-    else for (const index of changed) diff(`${path}[${index}]`, current[index], next[index], changes)
-  } else if (isObject(current) && isObject(next) && isReachable(current, next)) {
-    for (const key of Object.keys(next)) diff(`${path}.${key}`, current[key], next[key], changes)
-  } else if (!isEqual(current, next)) changes.push([path, next])
+function diffRows(path: string, current: unknown[], drawn: unknown[], next: unknown[], changes: Change[]): void {
+  const isInPlace = (index: number) => isEqual(idOf(current[index]), idOf(next[index]))
+  const changed: number[] = []
+  for (let index = 0; index < next.length; index++) {
+    const isKept = next[index] === drawn[index] && isObject(next[index])
+    if (!isInPlace(index) || !(isKept || isEqual(current[index], next[index]))) changed.push(index)
+  }
+  const replaced = changed.length - (next.length - current.length)
+  if (replaced > FEW_ROWS && replaced > current.length / 2) return void changes.push([path, next])
+  for (const index of changed) {
+    if (isInPlace(index)) diff(`${path}[${index}]`, current[index], drawn[index], next[index], changes)
+    else changes.push([`${path}[${index}]`, next[index]])
+  }
 }
 
 const isReachable = (current: Data, next: Data) =>

@@ -22,9 +22,9 @@ export interface Reading {
 }
 
 /**
- * Who wants a read. `app`: a first load or a further page. `person`: a reload, which the breaker lets through.
- * `timer`: a poll or a reconnection, which shows no indicator. `library`: it does not call `onState` either, which might
- * write again.
+ * Who wants a read. `app`: a first load or a further page. `person`: a reload or a retry, which the breaker
+ * lets through. `timer`: a poll or a reconnection, which shows no indicator. `library`: it does not call `onState`
+ * either, which might write again.
  */
 export type Asker = 'app' | 'person' | 'timer' | 'library'
 
@@ -44,7 +44,9 @@ export function createFetch(
   name: string,
   options: AnyLoadOptions,
 ): FetchPage {
-  const { paging, select, optimistic, poll, ...forApp } = options
+  const { paging, select, optimistic, poll, lock, ...rest } = options
+  // A load's key is its lock, and the latest call wins. Under a lock name, its own reads would turn each other away.
+  const forApp = lock === false ? { ...rest, lock } : rest
   const forTimer = { ...forApp, loading: false }
   const optionsFor = { app: forApp, person: forApp, timer: forTimer, library: { ...forTimer, onState: undefined } }
 
@@ -61,7 +63,7 @@ export function createFetch(
         if (stamp !== page?.stamp) page = stamp && toPage(options, { data, stamp, cachedAt, result, isFirst })
       } catch (cause) {
         console.error(cause)
-        const failure = unknown('INVALID', 'select or paging threw', { cause })
+        const failure = unknown('INVALID', `select or paging threw ${String(cause)}`, { cause })
         const thrown = createError(failure, { name, messages: settings.values.messages })
         if (isEnd) return onReading({ status: 'error', attempt, message: thrown.userMessage, isEnd, error: thrown })
       }

@@ -1,25 +1,40 @@
 /** Lays writes over a confirmed answer. Nothing is ever rolled back: a write that was refused is just left out. */
 import { jsonCopy } from '../values/copy'
+import { isEqual } from '../values/equal'
+import { isObject, kindOf } from '../values/guards'
 import type { Act } from '../writes/activity'
 import type { OptimisticWrite } from './types'
 
 export type Optimistic = (draft: never, write: OptimisticWrite) => unknown
 
-export interface Overlay {
-  /** `confirmed` with each write's edit, oldest first. It is `confirmed` itself when there is none. */
-  lay(confirmed: unknown, acts: readonly Act[]): unknown
-  changes(confirmed: unknown, acts: readonly Act[]): boolean
-}
+/** `confirmed` with each write's edit, oldest first. Whatever no edit has changed is `confirmed`'s own, not a copy. */
+export type Overlay = (confirmed: unknown, acts: readonly Act[]) => unknown
 
 /** Whether an answer that was asked for at this moment may lack a write that took effect, or may yet. */
 export const isLaidOver = ({ status, isRefused, endedAt = Infinity }: Act, askedAt: number): boolean =>
   status !== 'not-applied' && !isRefused && endedAt > askedAt
 
+/** Whether a write has ended since this moment in a way that a read could learn from. A refusal hints at old data. */
+export const isNews = ({ status, isRefused, endedAt = 0 }: Act, moment = 0): boolean =>
+  endedAt > moment && (status !== 'not-applied' || !!isRefused)
+
 /** An arrow function returns its edit's value by accident, so only one of the draft's own kind replaces it. */
 function replaces(returned: unknown, draft: unknown): boolean {
-  if (Array.isArray(draft)) return Array.isArray(returned)
   if (draft === null) return returned !== undefined && returned !== false
-  return typeof returned === typeof draft
+  return kindOf(returned) === kindOf(draft) || (returned === null && !Array.isArray(draft))
+}
+
+/** `edited`, made of `base`'s own rows and fields wherever they are equal. It is `base` itself if they all are. */
+function share(base: unknown, edited: unknown): unknown {
+  if (Array.isArray(base) && Array.isArray(edited)) {
+    const rows = edited.map((row, index): unknown => (isEqual(base[index], row) ? base[index] : row))
+    return rows.length === base.length && rows.every((row, index) => row === base[index]) ? base : rows
+  }
+  if (!isObject(base) || kindOf(edited) !== 'Object') return edited
+  const fields: typeof base = { ...(edited as object) }
+  const keys = Object.keys(fields)
+  for (const key of keys) fields[key] = share(base[key], fields[key])
+  return keys.length === Object.keys(base).length && keys.every((key) => fields[key] === base[key]) ? base : fields
 }
 
 export function createOverlay(optimistic: Optimistic): Overlay {
@@ -27,36 +42,22 @@ export function createOverlay(optimistic: Optimistic): Overlay {
   let base: { value: unknown; json: string } | undefined
   const logged = new Set<string>()
 
-  function lay(confirmed: unknown, acts: readonly Act[]): unknown {
+  return function lay(confirmed, acts): unknown {
     if (!acts.length) return confirmed
     if (!base || base.value !== confirmed) base = { value: confirmed, json: JSON.stringify(confirmed) }
     let draft: unknown = JSON.parse(base.json)
-    let faulty: Act[] = []
-    for (const act of acts) {
-      const { id, name, status, data = {} } = act
+    const sound = acts.filter(({ id, name, status, data = {} }) => {
       try {
         const returned = optimistic(draft as never, { id, name, status, data: jsonCopy(data) })
         if (replaces(returned, draft)) draft = returned
+        return true
       } catch (error) {
         if (!logged.has(id)) console.error(error)
         logged.add(id)
-        faulty = [...faulty, act]
+        return false
       }
-    }
+    })
     // An edit that threw may be half made.
-    return faulty.length
-      ? lay(
-          confirmed,
-          acts.filter((act) => !faulty.includes(act)),
-        )
-      : draft
-  }
-
-  return {
-    lay,
-    changes(confirmed, acts) {
-      const draft = lay(confirmed, acts)
-      return draft !== confirmed && JSON.stringify(draft) !== base!.json
-    },
+    return sound.length < acts.length ? lay(confirmed, sound) : share(confirmed, draft)
   }
 }

@@ -2,7 +2,7 @@
 import type { Stamp } from '../cache/store'
 import { quietly } from '../values/callbacks'
 import { copyOf, jsonCopy } from '../values/copy'
-import { describe, isObject, type Data } from '../values/guards'
+import { describe, isFunction, isObject, type Data } from '../values/guards'
 import type { AnyLoadOptions, Paging } from './types'
 
 export interface Page {
@@ -46,6 +46,8 @@ export function toPage(
   if (!Array.isArray(items)) throw new TypeError(`paging.items must return a list, not ${describe(items)}`)
   const rows = jsonCopy(items as unknown[])
   const next: unknown = paging?.next(result, copyOf(data ?? {})) || undefined
+  if (next && !isObject(next) && !isFunction(next))
+    throw new TypeError(`paging.next must return the next page's data as an object, or nothing, not ${describe(next)}`)
   const sources = paging && isFirst ? sourcesOf(paging, result, items) : undefined
   const selected: unknown = !isFirst ? null : select ? select(result) : result
   const json = JSON.stringify(selected, sources && ((_key, value: unknown) => (sources.includes(value) ? [] : value)))
@@ -63,3 +65,11 @@ export function distinct(rows: unknown[]): unknown[] {
 
 export const rowsOf = (pages: readonly Page[]): unknown[] =>
   distinct(([] as unknown[]).concat(...pages.map(({ rows }) => rows)))
+
+export const nextOf = (pages: readonly Page[]): unknown => pages[pages.length - 1]?.next
+
+/** The pages hold every write that had ended by this moment. */
+export const askedAtOf = (pages: readonly Page[]): number =>
+  pages.length ? Math.min(...pages.map(({ stamp }) => stamp.askedAt)) : 0
+
+export const isSetByApp = ({ rank, askedAt }: Stamp): boolean => rank !== askedAt

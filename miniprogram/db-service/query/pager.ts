@@ -1,11 +1,11 @@
 /** The confirmed pages of one load, and the reads that change them. */
-import { mustBeShown } from '../errors/classify'
+import { isRefusal, mustBeShown } from '../errors/classify'
 import type { DbError } from '../errors/db-error'
 import type { Host } from '../host/host'
 import type { CacheOptions, Status } from '../request/types'
 import { createCancelToken, type CancelToken } from '../values/cancel-token'
 import type { Asker, FetchPage, Reading } from './fetch'
-import type { Page } from './page'
+import { isSetByApp, nextOf, type Page } from './page'
 
 const PAST_TTL: CacheOptions = { ttl: 0 }
 const PAST_CACHE: CacheOptions = { maxAge: 0 }
@@ -18,6 +18,8 @@ export interface Confirmed {
   attempt: number
   message: string
   error?: DbError
+  /** The moment at which the read that met `error` began. */
+  triedAt?: number
   cachedAt?: number
   /** The status of the latest further page. */
   more: Status | null
@@ -25,34 +27,60 @@ export interface Confirmed {
 
 export interface Pager {
   /** Replaced, never changed. */
-  confirmed: Confirmed
-  /** The moment at which the first page was last asked for. */
-  triedAt: number
+  confirmed(): Confirmed
+  /** Whether a read is out that the page waits for, which a prefetch is not. */
   isBusy(): boolean
   /** Reads the first page, and goes back to it alone. */
   load(asker: Asker): void
   /** Reads every page shown again, and swaps them in together. */
   refresh(asker: Asker): void
   /** Returns false if there is nothing to append, or a page is loading. */
-  more(): boolean
+  more(asker: Asker): boolean
   /** Takes an answer that came by another way, in place of the page at `index`. */
   replace(index: number, page: Page): void
-  /** Ends every read. */
+  /** The prefetched page may be out of date. */
+  dropAhead(): void
   cancel(): void
+  /** Drops every page. */
+  clear(message: string): void
 }
 
 export interface PagerEvents {
   onChange(): void
-  /** A read has ended, with an answer or a failure. */
-  onEnd(): void
+  /** A read that began at this moment has ended, with an answer or a failure, and so has every earlier one. */
+  onEnd(startedAt: number): void
 }
 
-export const NOTHING_YET: Confirmed = { pages: [], status: 'loading', attempt: 1, message: '', more: null }
-
-interface Ahead {
+/** A read that is out. One that is `ahead` stays, with its page, until that is wanted. */
+interface Job {
+  kind: 'load' | 'refresh' | 'more' | 'ahead'
+  asker: Asker
+  startedAt: number
   token: CancelToken
   page?: Page
 }
+
+const NOTHING_YET: Confirmed = { pages: [], status: 'loading', attempt: 1, message: '', more: null }
+
+const statusOf = ({ status, attempt, message, error }: Reading) => ({ status, attempt, message, error })
+
+const answered = (pages: readonly Page[]): Partial<Confirmed> => ({
+  pages,
+  status: 'success',
+  message: '',
+  error: undefined,
+  cachedAt: pages[0]!.cachedAt,
+})
+
+/** The pages to show after a read from the top that failed. Without a refusal, what is shown beats what is cached. */
+function pagesAfterFailure(shown: readonly Page[], { error, page }: Reading): readonly Page[] {
+  if (mustBeShown(error!) && error!.code !== 'CANCELLED') return []
+  return page && !shown.length ? [page] : shown
+}
+
+/** Whether `setCache`, or another page's read, has had a later word than the read that brought `first`. */
+const isOvertaken = (shown: readonly Page[], first: Page) =>
+  shown.some(({ stamp }, index) => (!index || isSetByApp(stamp)) && stamp.rank > first.stamp.rank)
 
 export function createPager(
   host: Host,
@@ -61,154 +89,146 @@ export function createPager(
   prefetches: boolean,
   events: PagerEvents,
 ): Pager {
-  /** A reload does not cancel earlier ones, or a page that reloads faster than answers come would never show one. */
-  let loads: CancelToken[] = []
-  let refreshing: CancelToken | undefined
-  let appending: CancelToken | undefined
-  let ahead: Ahead | undefined
-  /** `more` was asked for during a refresh. */
-  let isMoreOwed = false
+  let confirmed = NOTHING_YET
+  /** Oldest first. */
+  let jobs: Job[] = []
 
-  const nextData = () => pager.confirmed.pages.slice(-1)[0]?.next
-  const statusOf = ({ status, attempt, message, error }: Reading) => ({ status, attempt, message, error })
+  const jobOf = (...kinds: Job['kind'][]) => jobs.find(({ kind }) => kinds.includes(kind))
+  const isBusy = () => !!jobOf('load', 'refresh', 'more')
 
   function set(changes: Partial<Confirmed>): void {
-    pager.confirmed = { ...pager.confirmed, ...changes }
+    confirmed = { ...confirmed, ...changes }
     events.onChange()
   }
 
-  /** Cancels after `start`, so that a read that it makes can take over the flight of one that is cancelled. */
-  function supersede(start?: () => void): void {
-    const tokens = [refreshing, appending, ahead?.token]
-    refreshing = appending = ahead = undefined
-    start?.()
-    for (const token of tokens) token?.cancel()
+  function begin(kind: Job['kind'], asker: Asker): Job {
+    const job = { kind, asker, startedAt: host.moment(), token: createCancelToken() }
+    jobs = [...jobs, job]
+    return job
   }
 
-  /** Ends a read of the first page, or of all. */
-  function conclude(reading: Reading, fresh: readonly Page[], isFirstPage = true): void {
-    const { pages: shown } = pager.confirmed
-    const { status, error, page } = reading
-    // `setCache` may have overtaken it.
-    const isNewer = !!fresh[0] && fresh[0].stamp.rank >= (shown[0]?.stamp.rank ?? 0)
-    const isTaken = isNewer && (status === 'success' || shown.length < 2)
-    const pages = isTaken ? fresh : error && isFirstPage && mustBeShown(error) ? [] : shown
-    if (pages !== shown) supersede()
-    set({ ...statusOf(reading), pages, cachedAt: (status === 'stale' ? page : pages[0])?.cachedAt, more: null })
-    goOn()
+  function cancel(isUnwanted: (job: Job) => boolean): void {
+    const unwanted = jobs.filter(isUnwanted)
+    jobs = jobs.filter((job) => !unwanted.includes(job))
+    for (const { token } of unwanted) token.cancel()
   }
 
-  /** After a read has ended: makes the one that follows from it, if any. */
-  function goOn(): void {
-    const { pages, status, more } = pager.confirmed
+  /** Ends a job with its outcome, which outdates every earlier job, and makes the read that follows from it, if any. */
+  function finish(job: Job, changes: Partial<Confirmed>, isMoreOwed = false): void {
+    jobs = jobs.filter((other) => other !== job)
+    cancel((other) => other.startedAt < job.startedAt)
+    set(changes)
+    const { pages, status, more } = confirmed
+    const isFailed = status === 'error' || more === 'error'
     const isEmpty = pages.length <= MAX_EMPTY_PAGES && pages.every(({ rows }) => !rows.length)
-    const isWanted = isMoreOwed || (isEmpty && more !== 'error' && status !== 'error')
-    isMoreOwed = false
-    if (isWanted && pager.more()) return
-    if (prefetches && !ahead && nextData() && !pager.isBusy() && status === 'success' && more !== 'error') prefetch()
-    events.onEnd()
+    if ((isMoreOwed || (isEmpty && !isFailed)) && readMore(isMoreOwed ? 'app' : job.asker)) return
+    if (prefetches && status === 'success' && !isFailed && nextOf(pages) && !jobs.length) prefetch()
+    events.onEnd(job.startedAt)
   }
 
-  function readNext(asker: Asker, token: CancelToken, onReading: (reading: Reading) => void): void {
-    const { cachedAt } = pager.confirmed.pages[0]!
-    // Only a page that was cached after the first one can belong with it.
-    const cacheLimits = cachedAt === undefined ? PAST_CACHE : { maxAge: host.now() - cachedAt + 1 }
-    fetchPage({ data: nextData(), isFirst: false, asker, cacheLimits, token }, onReading)
-  }
-
-  function prefetch(): void {
-    const own: Ahead = (ahead = { token: createCancelToken() })
-    readNext('library', own.token, ({ status, page }) => {
-      if (status === 'success') own.page = page
-    })
-  }
-
-  function append(more: Status, page: Page | undefined): void {
-    appending = undefined
-    supersede()
-    const { pages } = pager.confirmed
-    set({ more, pages: page ? [...pages, page] : pages })
-    goOn()
+  /** Ends a read from the top. `fresh` is what it has brought, and `last` how its last page went. */
+  function conclude(job: Job, fresh: Page[], last: Reading): void {
+    const { pages: shown, more } = confirmed
+    const { error, page } = last
+    // A list that has shrunk may refuse a page that is no longer there.
+    const isCutShort = !!error && fresh.length > 0 && isRefusal(error)
+    const isMoreOwed = job.kind === 'refresh' && more === 'loading'
+    if (error && !isCutShort) {
+      const pages = fresh.length ? shown : pagesAfterFailure(shown, last)
+      const { cachedAt } = page ?? pages[0] ?? {}
+      return finish(job, { ...statusOf(last), triedAt: job.startedAt, pages, cachedAt, more: null }, isMoreOwed)
+    }
+    const pages = isOvertaken(shown, fresh[0]!) ? shown : fresh
+    finish(job, { ...answered(pages), attempt: last.attempt, more: isCutShort ? 'error' : null }, isMoreOwed)
   }
 
   function load(asker: Asker): void {
-    const token = createCancelToken()
+    const job = begin('load', asker)
     const cacheLimits = asker === 'app' ? undefined : PAST_TTL
-    pager.triedAt = host.moment()
-    isMoreOwed = false
-    loads.push(token)
-
-    function onReading(reading: Reading): void {
-      const { page, isEnd } = reading
-      const place = loads.indexOf(token)
-      const isLatest = place === loads.length - 1
-      if (!isEnd) {
-        const painted = page && !pager.confirmed.pages.length ? { pages: [page], cachedAt: page.cachedAt } : {}
-        if (isLatest) set({ ...statusOf(reading), ...painted, more: null })
-      } else if (isLatest || reading.status === 'success') {
-        for (const earlier of loads.splice(0, place + 1).slice(0, -1)) earlier.cancel()
-        conclude(reading, page ? [page] : [])
-      } else loads.splice(place, 1)
-    }
-    supersede(() => fetchPage({ data, isFirst: true, asker, cacheLimits, token }, onReading))
+    fetchPage({ ...job, data, isFirst: true, cacheLimits }, (reading) => {
+      const { page, error, isEnd } = reading
+      const isLatest = job === jobs[jobs.length - 1]
+      // A later load is still trying, so this one's trouble is not the last word.
+      if (!isLatest && error?.retryable) jobs = jobs.filter((other) => other !== job)
+      else if (isEnd) conclude(job, error ? [] : [page!], reading)
+      else if (isLatest) {
+        const painted = page && !confirmed.pages.length && { pages: [page], cachedAt: page.cachedAt }
+        set({ ...statusOf(reading), ...painted, more: null })
+      }
+    })
+    // Earlier loads go on, or a page that reloads faster than answers come would never show one. The rest are
+    // cancelled only now, so that this read can take over a refresh's flight.
+    cancel((other) => other.kind !== 'load' && other.startedAt < job.startedAt)
   }
 
   function refresh(asker: Asker): void {
-    const count = pager.confirmed.pages.length
+    const count = confirmed.pages.length
     if (!count) return load(asker)
-    const token = (refreshing = createCancelToken())
+    const job = begin('refresh', asker)
     const fresh: Page[] = []
-    pager.triedAt = host.moment()
 
     function read(pageData: unknown): void {
       const isFirst = !fresh.length
-      fetchPage({ data: pageData, isFirst, asker, cacheLimits: isFirst ? PAST_TTL : PAST_CACHE, token }, (reading) => {
+      fetchPage({ ...job, data: pageData, isFirst, cacheLimits: isFirst ? PAST_TTL : PAST_CACHE }, (reading) => {
         if (!reading.isEnd) return
-        const page = reading.status === 'success' ? reading.page : undefined
-        if (page && fresh.push(page) < count && page.next) return read(page.next)
-        refreshing = undefined
-        conclude(reading, page ? fresh : [], isFirst)
+        if (!reading.error) fresh.push(reading.page!)
+        if (!reading.error && fresh.length < count && nextOf(fresh)) read(nextOf(fresh))
+        else conclude(job, fresh, reading)
       })
     }
     read(data)
   }
 
-  const pager: Pager = {
-    confirmed: NOTHING_YET,
-    triedAt: 0,
-    isBusy: () => !!(loads.length || refreshing || appending),
+  function readNext(job: Job, onReading: (reading: Reading) => void): void {
+    const { pages } = confirmed
+    const { cachedAt } = pages[0]!
+    // Only a page that was cached after the first one can belong with it.
+    const cacheLimits = cachedAt === undefined ? PAST_CACHE : { maxAge: host.now() - cachedAt + 1 }
+    fetchPage({ ...job, data: nextOf(pages), isFirst: false, cacheLimits }, onReading)
+  }
+
+  function prefetch(): void {
+    const job = begin('ahead', 'library')
+    readNext(job, ({ status, page }) => {
+      if (status === 'success') job.page = page
+    })
+  }
+
+  function readMore(asker: Asker): boolean {
+    if (jobOf('load', 'more') || !nextOf(confirmed.pages)) return false
+    // The cursor is about to change, so the page is read once the refresh has ended.
+    if (jobOf('refresh')) return (set({ more: 'loading' }), true)
+
+    const ready = jobOf('ahead')?.page
+    const job = begin('more', asker)
+    const append = (more: Status, page?: Page) =>
+      finish(job, { more, pages: page ? [...confirmed.pages, page] : confirmed.pages })
+    if (ready) append('success', ready)
+    else readNext(job, ({ status, page, isEnd }) => (isEnd ? append(status, page) : set({ more: status })))
+    return true
+  }
+
+  function replace(index: number, page: Page): void {
+    const pages = [...confirmed.pages]
+    pages[index] = page
+    const changes = index ? { pages } : answered(pages)
+    if (jobOf('load', 'refresh')) return set(changes)
+    // A further page that is out follows a cursor that may be gone, so it is asked for again.
+    finish(begin('load', 'library'), { ...changes, more: null }, !!jobOf('more'))
+  }
+
+  return {
+    confirmed: () => confirmed,
+    isBusy,
     load,
     refresh,
-    more() {
-      if (loads.length || appending || !nextData()) return false
-      if (ahead?.page && !refreshing) append('success', ahead.page)
-      else if (refreshing) {
-        isMoreOwed = true
-        set({ more: 'loading' })
-      } else
-        readNext('app', (appending = createCancelToken()), ({ status, page, isEnd }) =>
-          isEnd ? append(status, page) : set({ more: status }),
-        )
-      return true
-    },
-    replace(index, page) {
-      const pages = [...pager.confirmed.pages]
-      pages[index] = page
-      const isBusy = pager.isBusy()
-      // A page that was being fetched follows the cursor of the one that has been replaced.
-      const isCursorGone = index === pages.length - 1 && !refreshing
-      if (isCursorGone) supersede()
-      const answered = index ? {} : { status: 'success' as const, message: '', error: undefined, cachedAt: undefined }
-      set({ ...answered, pages, ...(isCursorGone && { more: null }) })
-      if (!isBusy || !pager.isBusy()) goOn()
-    },
-    cancel() {
-      const tokens = loads
-      loads = []
-      isMoreOwed = false
-      supersede()
-      for (const token of tokens) token.cancel()
+    more: readMore,
+    replace,
+    dropAhead: () => cancel(({ kind }) => kind === 'ahead'),
+    cancel: () => cancel(() => true),
+    clear(message) {
+      confirmed = NOTHING_YET
+      set({ message })
     },
   }
-  return pager
 }

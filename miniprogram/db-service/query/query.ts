@@ -1,4 +1,4 @@
-/** A followed read: it pages, polls, shows writes at once, and refreshes when it may be out of date. */
+/** A followed read. It tells its pager, view and refresher what happens around it: writes, the cache, the account. */
 import type { CacheEvent, CacheStore } from '../cache/store'
 import { messageFor } from '../errors/messages'
 import type { Host } from '../host/host'
@@ -14,9 +14,10 @@ import type { AutoSettler } from '../writes/auto-settle'
 import type { Book } from '../writes/book'
 import { belongsTo } from '../writes/record'
 import { createFetch, type Asker } from './fetch'
-import { toPage } from './page'
-import { createPager, NOTHING_YET } from './pager'
-import { createPoller } from './poller'
+import { isNews } from './overlay'
+import { isSetByApp, toPage } from './page'
+import { createPager } from './pager'
+import { createRefresher } from './refresher'
 import type { AnyLoadOptions, LoadState } from './types'
 import { createView } from './view'
 
@@ -38,7 +39,7 @@ export interface QueryTools {
   autoSettler: AutoSettler
 }
 
-/** Each promise resolves at the first answer or failure that follows, or when the query stops. None rejects. */
+/** Each promise resolves when its read, or a later one, has ended, or when the query stops. None rejects. */
 export interface Query {
   state: () => LoadState
   start(isVisible: boolean): Promise<void>
@@ -51,148 +52,127 @@ export interface Query {
 
 /** Throws `INVALID` or `TOO_LARGE`. `onChange` says that `state()` may have changed. */
 export function createQuery(
-  tools: QueryTools,
-  name: unknown,
+  { host, cache, book, settings, requester, answers, autoSettler }: QueryTools,
+  name: string,
   given: unknown,
   givenOptions: unknown,
   onChange: () => void,
 ): Query {
-  const { host, cache, book, settings, answers } = tools
   checkName(name)
   const options = check<AnyLoadOptions>(givenOptions, LOAD_RULES)
   const data = isFunction(given) ? given : capture(host, given).data
-  const acts = () => [...book.activity.acts.values()].filter((act) => belongsTo(act, settings.scope()))
-  const view = createView(options, acts)
-  const fetchPage = createFetch(tools.requester, settings, name, options)
+  const isOwn = (act: Act) => belongsTo(act, settings.scope())
+  const view = createView(options, () => [...book.activity.acts.values()].filter(isOwn))
+  const fetchPage = createFetch(requester, settings, name, options)
   const pager = createPager(host, fetchPage, data, !!options.paging?.prefetch, { onChange, onEnd })
-  const poller = options.poll && createPoller(host, options.poll, () => markDue('timer'))
-  let waiting: (() => void)[] = []
+  const refresher = createRefresher(host, pager, options.poll, view.isBehind)
+  /** What resolves each promise, with the moment after which its read began. */
+  const waiting = new Map<() => void, number>()
   let stops: (() => void)[] = []
-  let isVisible = true
-  /** Nobody is signed in, or the query has stopped, so it makes no read unasked. */
+  /** The account has gone, or the query has stopped. */
   let isAsleep = false
-  /** The latest reason to read again. A read that began after it has answered to it. */
-  let due: { moment: number; asker: Asker } = { moment: 0, asker: 'library' }
 
-  const ending = () => new Promise<void>((resolve) => waiting.push(resolve))
+  const ending = (moment: number) => new Promise<void>((resolve) => waiting.set(resolve, moment))
 
-  function release(): void {
-    for (const resolve of waiting) resolve()
-    waiting = []
+  function release(startedAt = Infinity): void {
+    waiting.forEach((moment, resolve) => moment < startedAt && waiting.delete(resolve) && resolve())
   }
 
-  function markDue(asker: Asker): void {
-    due = { moment: host.moment(), asker }
-    review()
+  function onEnd(startedAt: number): void {
+    release(startedAt)
+    if (!isAsleep) refresher.plan()
   }
 
-  /** Refreshes if that is due. Later, so that writes that end together cost one read. */
-  function review(): void {
-    void soon(() => {
-      if (isAsleep || !isVisible || pager.isBusy()) return
-      if (due.moment > pager.triedAt) pager.refresh(due.asker)
-      else if (view.isBehind(pager.confirmed, pager.triedAt)) pager.refresh('library')
-    })
+  function load(asker: Asker): Promise<void> {
+    const ended = ending(host.moment())
+    isAsleep = false
+    pager.load(asker)
+    return ended
   }
 
-  function onEnd(): void {
-    const { confirmed } = pager
-    release()
-    poller?.plan(confirmed)
-    if (confirmed.error || confirmed.more === 'error') host.network.watch(onNetwork)
-    else host.network.unwatch(onNetwork)
-    review()
+  function sleep(): void {
+    isAsleep = true
+    pager.cancel()
+    refresher.stop()
   }
 
-  function onNetwork(resumed: boolean): void {
-    if (!resumed || pager.isBusy()) return
-    if (pager.confirmed.error) pager.refresh('timer')
-    else pager.more()
-  }
+  const clear = () => pager.clear(messageFor('loading', settings.values.messages))
 
   function onAct(act: Act): void {
-    if (!belongsTo(act, settings.scope())) return
+    if (!isOwn(act)) return
     if (options.optimistic) onChange()
-    if (act.endedAt && act.invalidates?.includes(name as string) && act.endedAt > pager.triedAt) markDue('library')
-    else if (act.endedAt && options.optimistic) review()
+    if (!isNews(act)) return
+    // A prefetched page lasts as long as a cached one would.
+    if (act.invalidates?.includes(name) ?? true) pager.dropAhead()
+    if (act.invalidates?.includes(name)) refresher.outdate()
+    else if (options.optimistic) refresher.review()
   }
 
   function onCache(event: CacheEvent): void {
-    if (event.type === 'invalidate') return void ((event.name || name) === name && markDue('library'))
-    const { pages, error } = pager.confirmed
-    const { stamp, packed } = event
-    const isSetByApp = stamp.rank !== stamp.askedAt
-    // Its own reads come by way of the pager.
-    if (isAsleep || (pager.isBusy() && !isSetByApp)) return
+    if (isAsleep) return
+    if (event.type === 'answer') return onAnswer(event)
+    if ((event.name || name) !== name) return
+    pager.dropAhead()
+    refresher.outdate()
+  }
+
+  /** Takes an answer that came by `setCache`, by another page's read, or after its own read had given up. */
+  function onAnswer(event: Extract<CacheEvent, { type: 'answer' }>): void {
+    const { pages } = pager.confirmed()
+    const { address, stamp, packed } = event
+    const isGiven = isSetByApp(stamp)
+    if (isGiven && address.name === name) pager.dropAhead()
+    if (!isGiven && pager.isBusy()) return
     const asked = pages.length ? pages.map((page) => page.data) : [data]
-    const index = asked.findIndex((pageData) => answers.isFor(event, name as string, pageData, options))
-    if (index < 0 || stamp.rank <= (pages[index]?.stamp.rank ?? 0)) return
+    const index = asked.findIndex((pageData) => answers.isFor(event, name, pageData, options))
+    const shown = pages[index]?.stamp ?? { askedAt: 0, rank: 0 }
+    if (index < 0 || stamp.rank <= shown.rank) return
     // One fresh page among older ones could leave a gap, since rows move from page to page.
-    if (!packed || (pages.length > 1 && !isSetByApp)) return void (error && !index && markDue('library'))
+    if (!packed || (pages.length > 1 && !isGiven)) return refresher.noteLateAnswer()
+
     const { result, failure } = answers.open(packed, options)
-    const answer = { data: asked[index], stamp, result, isFirst: !index }
+    // A write that the shown answer held is not laid over its successor again.
+    const askedAt = Math.max(stamp.askedAt, shown.askedAt)
+    const answer = { data: asked[index], stamp: { ...stamp, askedAt }, result, isFirst: !index }
     const page = !failure && safely(() => toPage(options, answer), undefined)
     if (page) pager.replace(index, page)
-  }
-
-  function rest(): void {
-    isAsleep = true
-    pager.cancel()
-    poller?.stop()
-    host.network.unwatch(onNetwork)
-  }
-
-  function clear(): void {
-    pager.confirmed = { ...NOTHING_YET, message: messageFor('loading', settings.values.messages) }
-    onChange()
-  }
-
-  function wake(asker: Asker): void {
-    isAsleep = false
-    pager.load(asker)
   }
 
   /** One account's rows are neither kept for another nor joined by another's. */
   function onSettings({ before, after }: SettingsChange): void {
     if (belongsTo(before, after)) return
-    rest()
+    sleep()
     clear()
     if (before.account && !after.account) release()
     // Later, since `ready` may be what is changing the settings.
-    else void soon(() => isAsleep && stops.length && belongsTo(after, settings.scope()) && wake('app'))
+    else void soon(() => isAsleep && stops.length && belongsTo(after, settings.scope()) && void load('app'))
   }
 
   return {
-    state: () => view.stateOf(pager.confirmed),
-    start(visible) {
-      isVisible = visible
-      const ended = ending()
+    state: () => view.stateOf(pager.confirmed()),
+    start(isVisible) {
+      // Writes from earlier launches are read first: they are for the first paint, and are no news.
+      if (options.optimistic) book.ledger.all()
       stops = [settings.listenFirst(onSettings), cache.listen(onCache), book.activity.listen(onAct)]
-      if (options.optimistic) {
-        book.ledger.all()
-        stops.push(tools.autoSettler.hold())
-      }
+      if (options.optimistic) stops.push(autoSettler.hold())
+      refresher.setVisible(isVisible)
       clear()
-      wake('app')
-      return ended
+      return load('app')
     },
-    reload() {
-      const ended = ending()
-      wake('person')
-      return ended
-    },
+    reload: () => load('person'),
     more() {
-      const ended = ending()
-      if (!pager.more() && !pager.isBusy()) release()
+      // It waits for whichever read is out, since that is the one that brings or outdates the page.
+      const ended = ending(0)
+      const isRetry = pager.confirmed().more === 'error'
+      if (!pager.more(isRetry ? 'person' : 'app') && !pager.isBusy()) release()
       return ended
     },
-    setVisible(visible) {
-      isVisible = visible
-      if (visible && isAsleep) wake('app')
-      else review()
+    setVisible(isVisible) {
+      refresher.setVisible(isVisible)
+      if (isVisible && isAsleep) void load('app')
     },
     stop() {
-      rest()
+      sleep()
       for (const stop of stops) stop()
       stops = []
       release()

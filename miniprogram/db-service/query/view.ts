@@ -1,19 +1,22 @@
 /** What a load shows: its confirmed pages, with the writes that they may not hold laid over them. */
+import { isEqual } from '../values/equal'
 import type { Act } from '../writes/activity'
-import { createOverlay, isLaidOver } from './overlay'
-import { distinct, rowsOf, type Page } from './page'
+import { createOverlay, isLaidOver, isNews } from './overlay'
+import { askedAtOf, distinct, nextOf, rowsOf, type Page } from './page'
 import type { Confirmed } from './pager'
 import type { AnyLoadOptions, LoadState } from './types'
 
 export interface View {
-  /** `result` and `items` are the same objects as before for as long as nothing has changed them. */
+  /** `result`, `items` and each row are the same objects as before for as long as nothing has changed them. */
   stateOf(confirmed: Confirmed): LoadState
-  /** Whether `optimistic` changes what is confirmed for the writes that have ended since `moment`. */
-  isBehind(confirmed: Confirmed, moment: number): boolean
+  /** Whether a write that has ended since `moment` has changed what is shown, or would change it. */
+  isBehind: (pages: readonly Page[], moment: number) => boolean
 }
 
 export function createView({ paging, optimistic }: AnyLoadOptions, acts: () => Act[]): View {
-  const overlay = optimistic && createOverlay(optimistic)
+  const lay = optimistic && createOverlay(optimistic)
+  /** The writes that have been seen to change what is shown, by id. */
+  const felt = new Set<string>()
   let joined: { pages: readonly Page[]; value: unknown } | undefined
   let laid: { value: unknown; acts: Act[]; shown: unknown } | undefined
 
@@ -25,33 +28,31 @@ export function createView({ paging, optimistic }: AnyLoadOptions, acts: () => A
 
   function shownOf(pages: readonly Page[]): unknown {
     const value = valueOf(pages)
-    if (!overlay || !pages.length) return value
-    const askedAt = Math.min(...pages.map(({ stamp }) => stamp.askedAt))
+    if (!lay || !pages.length) return value
+    const askedAt = askedAtOf(pages)
     const due = acts().filter((act) => isLaidOver(act, askedAt))
-    const isSame =
-      laid &&
-      laid.value === value &&
-      laid.acts.length === due.length &&
-      laid.acts.every((act, index) => act === due[index])
-    if (!isSame) {
-      const shown = overlay.lay(value, due)
-      laid = { value, acts: due, shown: paging && shown !== value ? distinct(shown as unknown[]) : shown }
-    }
-    return laid!.shown
+    const before = laid?.value === value ? laid : undefined
+    const known = new Set(before?.acts)
+    const added = due.filter((act) => !known.has(act))
+    if (before && !added.length && due.length === known.size) return before.shown
+
+    const edited = lay(value, due)
+    const shown = paging && edited !== value ? distinct(edited as unknown[]) : edited
+    if (before && added.length === 1 && !isEqual(shown, before.shown)) felt.add(added[0]!.id)
+    laid = { value, acts: due, shown }
+    return shown
   }
 
   return {
     stateOf({ pages, status, attempt, message, cachedAt = null, more }) {
       const shown = shownOf(pages)
       const state = { status, result: paging ? (pages[0]?.result ?? null) : shown, attempt, message, cachedAt }
-      return paging ? { ...state, items: shown as unknown[], hasMore: !!pages.slice(-1)[0]?.next, more } : state
+      return paging ? { ...state, items: shown as unknown[], hasMore: !!nextOf(pages), more } : state
     },
-    isBehind({ pages }, moment) {
-      if (!overlay || !pages.length) return false
-      return overlay.changes(
-        valueOf(pages),
-        acts().filter(({ endedAt = 0 }) => endedAt > moment),
-      )
+    isBehind(pages, moment) {
+      if (!lay || !pages.length) return false
+      const news = acts().filter((act) => isNews(act, moment))
+      return news.some(({ id }) => felt.has(id)) || lay(valueOf(pages), news) !== valueOf(pages)
     },
   }
 }

@@ -29,8 +29,11 @@ const NAMES = rule('a list of function names', (value) => Array.isArray(value) &
 /** An object with these fields, of which `required` must be given. */
 export const shape = (rules: Rules, ...required: string[]): Rule =>
   rule(`{ ${Object.keys(rules).join(', ')} }`, (value, name) => {
-    const checked = isObject(value) && check<Data>(value, rules, `${name}.`)
-    return checked && required.every((field) => field in checked)
+    if (!isObject(value)) return false
+    const checked = check<Data>(value, rules, `${name}.`)
+    for (const field of required)
+      if (!(field in checked)) refuse(`${name}.${field} is missing. Expected ${rules[field]!.expected}`)
+    return true
   })
 
 const either = (...rules: Rule[]): Rule =>

@@ -31,7 +31,7 @@ Component({
   // Untyped, because the page's key is unset until its first load and an Object property warns about that.
   properties: { state: { type: null, value: null } },
   // The template reads the rest straight from `state`, so no result passes through this component's setData.
-  data: { age: '', isTaken: false },
+  data: { age: '', taken: '' },
 
   observers: {
     // An observer of a single field throws while `state` is null.
@@ -59,17 +59,26 @@ Component({
 
     updateTaken() {
       const isLoading = statesOf(this.data.state).some(({ status }) => status === 'loading')
-      if (this.data.isTaken && !isLoading && timers.get(this)?.taken === undefined) this.setData({ isTaken: false })
+      if (this.data.taken && !isLoading && timers.get(this)?.taken === undefined) this.setData({ taken: '' })
     },
 
-    onRetry() {
-      this.setData({ isTaken: true })
+    /** Shows that a tap was taken, and tells the page. */
+    take(event: 'retry' | 'more') {
+      this.setData({ taken: event })
       const release = () => {
         setTimer(this, 'taken')
         this.updateTaken()
       }
       setTimer(this, 'taken', release, TAKEN_FOR)
-      this.triggerEvent('retry')
+      this.triggerEvent(event)
+    },
+
+    onRetry() {
+      this.take('retry')
+    },
+
+    onRetryMore() {
+      this.take('more')
     },
 
     onMore() {
