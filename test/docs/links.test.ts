@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { JSDOM } from 'jsdom'
 import { marked } from 'marked'
 
-const files = ['.', 'docs'].flatMap((folder) =>
+const files = ['.', 'docs/en', 'docs/zh', 'docs/internals'].flatMap((folder) =>
   readdirSync(folder)
     .filter((name) => name.endsWith('.md'))
     .map((name) => join(folder, name)),
@@ -36,6 +36,6 @@ test.each(files)('every relative link and anchor in %s resolves', (file) => {
   expect(links.filter((link) => !/^[a-z]+:/.test(link) && !resolves(file, link))).toEqual([])
 })
 
-test.each(['nowhere.md', '#nowhere', 'errors.md#exports'])('the link %s would be caught', (link) => {
-  expect(resolves('docs/reference.md', link)).toBe(false)
+test.each(['nowhere.md', '#nowhere', 'limits.md#exports'])('the link %s would be caught', (link) => {
+  expect(resolves('docs/en/reference.md', link)).toBe(false)
 })

@@ -1,15 +1,44 @@
-import { readFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, readFileSync, symlinkSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
 import { lexer } from 'marked'
+import { writeFiles } from '../support/files'
 import { codeBlocks, runModule } from '../support/markdown'
 
-const PAGES = ['migrating', 'idempotent', 'reference', 'errors', 'formats', 'checked']
+/** The page on testing is run by the kit's own tests. */
+const PAGES = ['start', 'writes', 'pages', 'recipes', 'reference', 'limits'].map((page) => `docs/en/${page}.md`)
 
-export const blocks = PAGES.flatMap((page) => codeBlocks(`docs/${page}.md`))
+export const blocks = [...PAGES, 'docs/internals/formats.md'].flatMap(codeBlocks)
 export const sample = (label) => blocks.find((block) => block.label === label).text
 
 /** Runs one of the mini-program's files, as the manual gives it. */
 export const loadSample = (file, client, scope = {}) =>
   runModule(sample(`miniprogram/${file}`), { require: (name) => ({ 'wx-db-service': client })[name], ...scope })
+
+export const filesOf = (labelled) =>
+  Object.fromEntries(labelled.flatMap(({ label, text }) => (label.includes('/') ? [[label, text]] : [])))
+
+/** A function that the manual leaves to the reader. `main` is an expression. */
+export const cloudFunction = (main) => `
+  const cloud = require('wx-server-sdk')
+  const { BusinessError, exactlyOnce } = require('./wx-db-service/server')
+  cloud.init()
+  const db = cloud.database()
+  const all = async (name) => (await db.collection(name).get()).data
+  const one = async (name, id) => (await db.collection(name).doc(id).get()).data
+  exports.main = ${main}`
+
+/** Writes a project with the package installed, and gives its functions the server half as a user would. */
+export function writeProject(files) {
+  const root = mkdtempSync(join(tmpdir(), 'manual-'))
+  writeFiles(root, { 'project.config.json': '{ "cloudfunctionRoot": "cloudfunctions/" }', ...files })
+  mkdirSync(join(root, 'node_modules'))
+  symlinkSync(resolve('.'), join(root, 'node_modules/wx-db-service'))
+  const functions = Object.keys(files).flatMap((path) => /^cloudfunctions\/(\w+)\//.exec(path)?.[1] ?? [])
+  execFileSync(process.execPath, [resolve('dist/cli/index.js'), 'server', ...functions], { cwd: root })
+  return root
+}
 
 /** The cells of the tables that stand directly under a heading. */
 export function rowsUnder(page, heading): string[][] {

@@ -1,14 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { createLocalCloud, createPhone, mountPage } from 'wx-db-service/testing'
-import { writeFiles } from '../support/files'
 import { codeBlocks } from '../support/markdown'
+import { filesOf, writeProject } from './manual'
 
-const filesOf = (readme) =>
-  Object.fromEntries(codeBlocks(readme).flatMap(({ label, text }) => (label ? [[label, text]] : [])))
-const root = mkdtempSync(join(tmpdir(), 'readme-'))
-let cloud
+const filesIn = (readme) => filesOf(codeBlocks(readme))
+let root, cloud
 
 afterAll(async () => {
   await cloud?.close()
@@ -16,18 +13,15 @@ afterAll(async () => {
 })
 
 test('both READMEs show the same code', () => {
-  expect(filesOf('README.zh-CN.md')).toEqual(filesOf('README.md'))
+  expect(filesIn('README.zh-CN.md')).toEqual(filesIn('README.md'))
 })
 
 test('the README’s page and function place one order through a lost reply and a double tap, then sell out', async () => {
-  const files = {
-    ...filesOf('README.md'),
+  root = writeProject({
+    ...filesIn('README.md'),
     'miniprogram/app.json': '{}',
     'cloudfunctions/getHomeData/index.js': 'exports.main = ({ city }) => ({ title: `${city}店` })',
-  }
-  writeFiles(root, files)
-  mkdirSync(join(root, 'node_modules'))
-  symlinkSync(resolve('.'), join(root, 'node_modules/wx-db-service'))
+  })
 
   const collections = { goods: [{ _id: 'coffee', stock: 1 }], orders: [] }
   cloud = await createLocalCloud({ functionsRoot: join(root, 'cloudfunctions'), collections })

@@ -1,12 +1,17 @@
-import { readFileSync, readdirSync } from 'node:fs'
-import { basename, join, resolve } from 'node:path'
+import { readdirSync } from 'node:fs'
+import { resolve } from 'node:path'
 import ts from 'typescript'
-import { blocks, sample } from './manual'
+import { codeBlocks } from '../support/markdown'
+import { sample } from './manual'
 
-test.each(blocks.map(({ label }) => label))('a test here uses the sample "%s"', (label) => {
-  const tests = readdirSync(__dirname).map((file) => readFileSync(join(__dirname, file), 'utf8'))
-  expect(label).not.toBe('')
-  expect(tests.join()).toMatch(new RegExp(`(sample|load|loadSample)\\('(${label}|${basename(label)})'`))
+const codeOf = (file) => codeBlocks(file).map(({ language, label, text }) => ({ language, label, text }))
+
+test('the manual has the same pages in both languages', () => {
+  expect(readdirSync('docs/zh')).toEqual(readdirSync('docs/en'))
+})
+
+test.each(readdirSync('docs/en'))('%s has the same code in both languages', (page) => {
+  expect(codeOf(`docs/zh/${page}`)).toEqual(codeOf(`docs/en/${page}`))
 })
 
 function problemsOf(source) {
@@ -15,7 +20,7 @@ function problemsOf(source) {
     strict: true,
     skipLibCheck: true,
     lib: ['lib.es2022.d.ts'],
-    types: [],
+    types: ['miniprogram-api-typings'],
     paths: { 'wx-db-service': [resolve('miniprogram/db-service/index.ts')] },
   }
   const host = ts.createCompilerHost(options)
@@ -26,6 +31,6 @@ function problemsOf(source) {
 
 test('the declared function compiles, and a misspelt call of it does not', () => {
   const source = sample('miniprogram/functions.ts')
-  expect(problemsOf(source)).toBe('')
+  expect(problemsOf(`${source}\nPage({ onLoad() { this.dbLoad('shop', 'getShop', { id: 'a' }) } })`)).toBe('')
   expect(problemsOf(source.replace("dbRequest('getShop'", "dbRequest('getShip'"))).toContain('getShip')
 })

@@ -91,16 +91,16 @@ describe.each(['tarball', 'gitUrl'])('installed from a %s', (source) => {
   })
 })
 
-test('the shop works from copied files, as docs/install.md describes', () => {
+test('the shop works from copied files, as the manual describes', () => {
   const app = join(equipped, 'copied')
   cpSync(SHOP, app, { recursive: true })
   run(app, ['tar', '-xzf', published.tarball])
-  run(app, ['sh', '-ec', samplesOf('docs/install.md', 'sh').find((sample) => sample.includes('cp '))])
+  run(app, ['sh', '-ec', samplesOf('docs/en/start.md', 'sh').find((sample) => sample.includes('cp '))])
   // Only visit.js, which plays the buyer, may still reach the package.
   const edits = {
     'miniprogram/pages/order/index.js': ["'wx-db-service'", "'../../db-service/index'"],
     'miniprogram/pages/order/index.json': ['wx-db-service/', '/db-service/'],
-    'cloudfunctions/placeOrder/index.js': ['wx-db-service/server', './db-service'],
+    'cloudfunctions/placeOrder/index.js': ['wx-db-service/server', './wx-db-service/server'],
     'visit.js': ['wx-db-service/testing', './package/dist/testing'],
   }
   for (const [file, [from, to]] of Object.entries(edits))

@@ -1,10 +1,10 @@
 import { CACHE, CRASH, FRESH, TOKEN, db, functions, orders, pass, phone, relaunch, run } from '../client/world'
 import { runUnder, start, useWorld } from '../client/world'
-import { loadRecipe } from './recipes'
+import { loadSample } from '../docs/manual'
 
 useWorld()
 
-const load = (file) => loadRecipe(file, db, phone.wx)
+const load = (file) => loadSample(file, db, { wx: phone.wx })
 let codes, userId
 
 beforeEach(() => {

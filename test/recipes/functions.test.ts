@@ -1,16 +1,18 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { createLocalCloud, createPhone, createRealm } from 'wx-db-service/testing'
-import { writeFiles } from '../support/files'
-import { blocks, loadRecipe } from './recipes'
+import { cloudFunction, loadSample, sample, writeProject } from '../docs/manual'
 
 const UNHEARD = { error: -501001, ran: true }
-const root = mkdtempSync(join(tmpdir(), 'recipes-'))
-let cloud, phone, load
+let root, cloud, phone, client, load
 
 beforeAll(async () => {
-  writeFiles(root, Object.fromEntries(blocks.map(({ label, text }) => [label, text])))
+  root = writeProject({
+    'cloudfunctions/shop/index.js': sample('cloudfunctions/shop/index.js'),
+    'cloudfunctions/addReview/index.js': cloudFunction(
+      `exactlyOnce(cloud, async (data) => ({ reviewId: (await db.collection('reviews').add({ data }))._id }))`,
+    ),
+  })
   const collections = { reviews: [], bookings: [] }
   cloud = await createLocalCloud({ functionsRoot: join(root, 'cloudfunctions'), collections })
 })
@@ -22,8 +24,8 @@ afterAll(async () => {
 beforeEach(() => {
   phone = createPhone(cloud)
   phone.files.set('photo.jpg', Buffer.from('pixels'))
-  const client = createRealm(phone).load(require.resolve('wx-db-service'))
-  load = (file) => loadRecipe(file, client, phone.wx)
+  client = createRealm(phone).load(require.resolve('wx-db-service'))
+  load = (file) => loadSample(file, client, { wx: phone.wx })
 })
 afterEach(() => phone.close())
 
@@ -48,7 +50,8 @@ test('a review that is edited after it went through unconfirmed is a CONFLICT', 
 })
 
 test('the router’s deduped route books once, and its cached route then counts that', async () => {
-  const { book, countBookings } = load('bookings.js')
+  const countBookings = () => client.dbRequest('shop', { $url: 'count' }, { cache: { ttl: 60000 } })
+  const book = (slot) => client.dbRequest('shop', { $url: 'book', slot }, { idempotent: 'token' })
   expect((await countBookings()).result).toBe(0)
   phone.script(UNHEARD)
   const { result, replayed } = await book('10:00')

@@ -1,18 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { createLocalCloud, createPhone, mountApp } from 'wx-db-service/testing'
-import { writeFiles } from '../support/files'
-import { codeBlocks } from '../support/markdown'
-
-const cloudFunction = (main) => `
-  const cloud = require('wx-server-sdk')
-  const { BusinessError, exactlyOnce } = require('wx-db-service/server')
-  cloud.init()
-  const db = cloud.database()
-  const all = async (name) => (await db.collection(name).get()).data
-  const one = async (name, id) => (await db.collection(name).doc(id).get()).data
-  exports.main = ${main}`
+import { blocks, cloudFunction, filesOf, writeProject } from '../docs/manual'
 
 /** What the recipes leave to the reader. */
 const FUNCTIONS = {
@@ -44,23 +33,20 @@ const TEMPLATES = {
 }
 const UNHEARD = { error: -501001, ran: true }
 
-const root = mkdtempSync(join(tmpdir(), 'recipes-live-'))
-let cloud, phone, app
+let root, cloud, phone, app
 
 beforeAll(async () => {
   const pages = Object.keys(TEMPLATES).map((name) => `pages/${name}`)
-  writeFiles(root, {
+  root = writeProject({
+    ...filesOf(blocks),
     'miniprogram/app.json': JSON.stringify({ pages }),
     'miniprogram/pages/blank.js': 'Page({})',
     ...Object.fromEntries([
-      ...codeBlocks('docs/recipes-live.md').map(({ label, text }) => [label, text]),
       ...Object.entries(TEMPLATES).map(([name, wxml]) => [`miniprogram/pages/${name}.wxml`, wxml]),
       ...pages.map((page) => [`miniprogram/${page}.json`, '{}']),
       ...Object.entries(FUNCTIONS).map(([name, main]) => [`cloudfunctions/${name}/index.js`, cloudFunction(main)]),
     ]),
   })
-  mkdirSync(join(root, 'node_modules'))
-  symlinkSync(resolve('.'), join(root, 'node_modules/wx-db-service'))
   cloud = await createLocalCloud({
     functionsRoot: join(root, 'cloudfunctions'),
     env: { MERCHANT_ID: '1900000001' },

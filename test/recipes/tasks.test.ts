@@ -1,17 +1,18 @@
 import { createPhone, createRealm, inlineCloud } from 'wx-db-service/testing'
 import { START, clock, db, ending, follow, phone, useWorld } from '../client/world'
-import { loadRecipe } from './recipes'
+import { loadSample } from '../docs/manual'
 
 useWorld()
 
-const load = (file) => loadRecipe(file, db, phone.wx)
+const load = (file) => loadSample(file, db, { wx: phone.wx })
 const finish = (promise) => ending(follow(promise))
 
 /** Launches a recipe on a phone of its own, whose cloud has these options. It starts with the storage of `earlier`. */
 function launch(file, options, earlier?) {
   const cloud = inlineCloud({}, options)
   const own = createPhone(cloud, { clock, storage: earlier?.storage })
-  return { ...loadRecipe(file, createRealm(own).load(require.resolve('wx-db-service')), own.wx), phone: own, cloud }
+  const client = createRealm(own).load(require.resolve('wx-db-service'))
+  return { ...loadSample(file, client, { wx: own.wx }), phone: own, cloud }
 }
 
 describe('reading the database directly', () => {

@@ -66,7 +66,7 @@ try {
 
   step('构建 npm copies the client and its component, and nothing else', () => {
     cpSync(SHOP, shop, { recursive: true })
-    const documented = JSON.parse(samplesOf('docs/install.md', 'json')[0]!) as object
+    const documented = JSON.parse(samplesOf('docs/en/start.md', 'json')[0]!) as object
     const config = merge(readJson<object>(join(sample, 'project.config.json')), documented)
     writeFileSync(join(shop, 'project.config.json'), JSON.stringify(config))
     npmInstall(shop, tarball)
