@@ -72,6 +72,13 @@ describe('the timeline', () => {
     expect(await row(3).locator('.bar.answered').count()).toBe(1)
   })
 
+  test("draws the resend that WeChat's SDK makes after 15 s of silence", async () => {
+    await tap('购买')
+    await network('只丢响应')
+    await tap('提交订单')
+    await row(3).locator('.lane.sdk').getByText('duplicate, reply lost').first().waitFor()
+  })
+
   test('marks the sends that a call shares', async () => {
     await tap('购买')
     await network('只丢响应')

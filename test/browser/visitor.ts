@@ -1,3 +1,4 @@
+import type { Send } from '../../testing/phone/types'
 import { launchChromium } from '../../tools/preview/chromium'
 import { runPreview } from '../pages/preview-process'
 
@@ -17,7 +18,7 @@ function readBothRecords() {
     }
     return sends
   })
-  const recorded = [...new Set<any>(window['phone'].sends)].map(({ name, data, resends }) => ({
+  const recorded = [...new Set<Send>(window['phone'].sends)].map(({ name, data, resends }) => ({
     name,
     data: JSON.stringify({ ...data, __dbs: undefined }),
     resends,

@@ -1,0 +1,59 @@
+import fc from 'fast-check'
+import type { Order } from '../../miniprogram/shop'
+import { useShop } from './shop'
+
+const shop = useShop()
+const tapIfShown = (label) => (page) => page.texts('wx-button, .action').includes(label) && page.tap(label)
+const setNetwork = (fault) => () => {
+  shop.phone.faults = () => fault
+  shop.phone.setOnline(true)
+}
+
+async function submit(page) {
+  if (page.route !== 'pages/order/index') page = await shop.go('order', '?id=house')
+  await tapIfShown('提交订单')(page)
+}
+
+const MOVES = {
+  submit,
+  submitAgain: submit,
+  more: tapIfShown('+'),
+  buyAgain: tapIfShown('再买一单'),
+  ask: tapIfShown('查询结果'),
+  acknowledge: tapIfShown('知道了'),
+  leave: () => shop.go('orders'),
+  relaunch: () => shop.restart(),
+  wait: () => shop.pass(3000),
+  waitLong: () => shop.pass(40_000),
+  good: setNetwork('ok'),
+  slow: setNetwork({ delay: 2000, replyDelay: 2000 }),
+  loseReplies: setNetwork('lose-reply'),
+  loseRequests: setNetwork('lose-request'),
+  offline: () => shop.phone.setOnline(false),
+}
+
+const walks = fc.sample(fc.array(fc.constantFrom(...Object.keys(MOVES)), { minLength: 40, maxLength: 40 }), {
+  seed: 1,
+  numRuns: 4,
+})
+
+test.each(walks.map((moves, index) => [index, moves]))(
+  'a buyer who wanders (walk %i) is shown every order that is placed, and no other',
+  async (_, moves: string[]) => {
+    const { app } = await shop.enter()
+    const shown = new Set()
+    function look() {
+      const { page } = app
+      if (page.data.order) shown.add(page.data.order._id)
+      if (page.texts('.action').includes('查看订单')) shown.add((page.attribute('查看订单', 'data-order') as Order)._id)
+    }
+
+    for (const move of ['submit', ...moves, 'good', 'waitLong', 'relaunch', 'wait']) {
+      await MOVES[move](app.page)
+      await shop.pass()
+      look()
+    }
+    expect(shop.text()).not.toMatch(/正在提交|结果待确认/)
+    expect(shown).toEqual(new Set((await shop.orders()).map((order) => order._id)))
+  },
+)
