@@ -42,6 +42,28 @@ describe.each([
   })
 })
 
+describe.each([
+  [
+    'UNAVAILABLE',
+    NO,
+    ['EXCEED_CONCURRENT_REQUEST_LIMIT', 'RequestLimitExceeded', 'FailedOperation.FunctionStatusError'],
+  ],
+  ['UNAVAILABLE', MAYBE, ['SYS_ERR', 'INTERNAL_SERVER_ERROR']],
+  ['TIMEOUT', MAYBE, ['SERVER_TIMEOUT', 'FUNCTIONS_TIME_LIMIT_EXCEEDED']],
+  ['QUOTA', NO, ['EXCEED_REQUEST_LIMIT', 'LimitExceeded.OutOfReadRequestQuota', 'ServiceSuspended']],
+  ['CONFIG', NO, ['INVALID_ENV_STATUS', 'RESOURCE_NOT_INITIAL', 'ResourceNotFound.Function', 'ENV_ABNORMAL']],
+  ['PERMISSION', NO, ['EXCEED_AUTHORITY', 'CHECK_LOGIN_FAILED', 'REFRESH_TOKEN_EXPIRED', 'REQUEST_FORBIDDEN']],
+  ['INVALID', NO, ['INVALID_ACTION', 'INVALID_PARAM', 'INVALID_COMMON_PARAM', 'BAD_REQUEST']],
+  ['TOO_LARGE', NO, ['EXCEED_REQUEST_SIZE_LIMIT']],
+  ['TOO_LARGE', MAYBE, ['EXCEED_MAX_RESPONSE_SIZE']],
+  ['FUNCTION_ERROR', MAYBE, ['FUNCTIONS_MEMORY_LIMIT_EXCEEDED']],
+])('%s, %s', (code, outcome, symbols) => {
+  test.each(symbols)('is read from CloudBase’s %s, under either general code', async (symbol) => {
+    for (const errCode of [-501000, -501001])
+      expect(await failWith(fromServer(errCode, `[${symbol}] no detail`))).toMatchObject(expected(code, outcome))
+  })
+})
+
 test.each([
   ['a missing function', fromServer(-501000, 'FunctionName parameter could not be found'), 'CONFIG', NO],
   ['a missing function, by its link', fromServer(-501000, '见 /basic/FUNCTION_NOT_FOUND'), 'CONFIG', NO],

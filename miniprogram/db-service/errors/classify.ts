@@ -45,12 +45,17 @@ const RULES = [
 
   // Words, which say what lies under a general code such as -1, -501000 or -501001.
   before('NETWORK', /suspend state|NAME_NOT_RES|CONNECTION_(TIMED|REF)/),
-  before('UNAVAILABLE', /rate.?limit|EXCEED_CONCURRENT/i),
+  before('UNAVAILABLE', /rate.?limit|EXCEED_CONCURRENT|RequestLimitEx|ResourceLimitReached|FunctionStatusError/i),
+  before('QUOTA', /EXCEED_REQUEST_LIMIT|OutOf\w+Quota|InsufficientBalance|ServiceSuspended|欠费/),
+  during('FUNCTION_ERROR', /MEMORY_?LIMIT/i),
   during('TOO_LARGE', /response.size/i),
-  before('TOO_LARGE', /exceed.max.*size/i),
+  before('TOO_LARGE', /exceed.(max|request).*size/i),
   before('CONFIG', /Function(Name|_NOT_F)|env\w* (is |check )?(not|invalid)|invalid.env|init first|domain list/i),
   before('CONFIG', /COLLECTION_NOT_EX|Table not exist|invalid.host|SERVICE_NOT_F/i),
+  before('CONFIG', /RESOURCE_NOT_|ResourceNotFound|ENV_(ABNORMAL|NOT_|FEATURE)|INVALID_(APPID|REGION|PATH|THIRDAPP)/),
   before('PERMISSION', /permission.denied|access_token|appid miss|invalid scope|forbidden/i),
+  before('PERMISSION', /EXCEED_AUTHORITY|OperationDenied|CHECK_LOGIN_FAILED|REFRESH_TOKEN/),
+  before('INVALID', /INVALID_(ACTION|COMMON_PARAM|OPERATION|REQUEST)|BAD_REQUEST|BadValue/),
   before('INVALID', /circular|invalid url|no such file|file not|invalid.param|param\w* error|parameter\.\w+ should/i),
   during('TIMEOUT', /time(d? ?out|_limit)|超时/i),
   during('NETWORK', /ERR_|ssl|certificate|\bhost/i),
@@ -61,7 +66,7 @@ const RULES = [
     /(should|must) (not )?(be|provide)|required|missing|invalid (arg|path|method|header|request)|参数|必须|不能为/i,
   ),
 
-  during('UNAVAILABLE', /^(50[14]001|60100[13])|system error/),
+  during('UNAVAILABLE', /^(50[14]001|60100[13])|system error|SYS_ERR|INTERNAL_SERVER_ERR|InternalError/),
   // A bridge failure's text differs by phone, so any that is left counts as the link's.
   during('NETWORK', /^1 .*:fail/),
 ]
