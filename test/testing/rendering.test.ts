@@ -1,3 +1,4 @@
+import { createPhone, inlineCloud } from 'wx-db-service/testing'
 import { unit, useApps } from './apps'
 
 const kit = useApps()
@@ -19,6 +20,11 @@ test.each([
   ["WXS's constructor", `${wxs('return x.constructor')}{{m.f(list)}} {{m.f(row)}} {{m.f('')}}`, 'Array Object String'],
   ["WXS's names", `${wxs("const class = 'class'; class += x; return { class: class }.class")}{{m.f(a)}}`, 'class1'],
   ['content in a slot', '<slot><view>否</view></slot>是', '是'],
+  [
+    'wx:for-items',
+    '<view wx:for-items="{{list}}">{{item}}</view><view wx:for="{{2}}" wx:for-items="x">是</view>',
+    '1是是',
+  ],
   ['rich text', '<rich-text nodes="<p>是</p>"/>', '是'],
 ])('WXML may hold %s', async (_, wxml, text) => {
   const files = { 't.wxml': '<template name="t">模板</template>', 'i.wxml': '包含', ...unit('pages/a', wxml, data) }
@@ -29,6 +35,26 @@ test('an error in WXS is logged, and the rest is drawn', async () => {
   const logged = jest.spyOn(console, 'error').mockImplementation(() => {})
   expect((await kit.open(unit('pages/a', `${wxs('return x.toFixed()')}{{m.f(none)}}是`, data))).text()).toBe('是')
   expect(logged).toHaveBeenCalledTimes(1)
+})
+
+test('a full-width space in a tag is named, with its file', async () => {
+  await expect(kit.open(unit('pages/a', '<view id="a"\u3000class="b"/>'))).rejects.toThrow(/pages\/a\.wxml.*full-width/)
+})
+
+test('a template is compiled anew once a file that it includes has changed', async () => {
+  expect((await kit.open({ ...unit('pages/a', '<include src="i"/>'), 'pages/i.wxml': '旧' })).text()).toBe('旧')
+  kit.phone.close()
+  kit.phone = createPhone(inlineCloud({})).install()
+  expect((await kit.open({ 'pages/i.wxml': '新' })).text()).toBe('新')
+})
+
+test.each(['', wxs('')])('an event is plain data, in a template with WXS or without (%#)', async (script) => {
+  const wxml = `${script}<view id="row" data-row-id="{{7}}" bindtap="keep"><text id="word">点</text></view>`
+  const page = await kit.open(unit('pages/a', wxml, 'Page({ keep(event) { this.setData({ ...event }) } })'))
+  await page.tap('点')
+  expect(page.updates).toMatchObject([
+    { type: 'tap', target: { id: 'word' }, currentTarget: { id: 'row', dataset: { rowId: 7 } } },
+  ])
 })
 
 test('a WXS handler can call a method', async () => {
@@ -116,6 +142,13 @@ describe('setData', () => {
     expect(() => page.instance.setData({ a: `${most}x` })).toThrow('setData({ a }) in pages/a carries 1025 KB')
     expect(() => page.instance.setData({ a: '茶'.repeat(350_000) })).toThrow('WeChat allows 1024 KB')
     expect(page.data.a).toBe(most)
+  })
+
+  test('logs an argument that is no object, and goes on', async () => {
+    const logged = jest.spyOn(console, 'error').mockImplementation(() => {})
+    const script = "Page({ onLoad() { this.setData(undefined); this.setData({ a: '是' }) } })"
+    expect((await kit.open(unit('pages/a', '{{a}}', script))).text()).toBe('是')
+    expect(logged.mock.calls).toEqual([['setData in pages/a needs an object, not undefined.']])
   })
 
   test('refuses what JSON cannot hold', async () => {

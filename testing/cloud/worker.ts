@@ -32,10 +32,16 @@ function loadFunction(folder: string, entry: string): void {
   if (typeof main !== 'function') throw new Error(`handler not found: ${entry} does not export main`)
 }
 
+async function readInput(): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  for await (const chunk of process.stdin) chunks.push(chunk as Buffer)
+  return Buffer.concat(chunks)
+}
+
 async function obey(command: Command): Promise<Answer> {
   if (command.type === 'boot') {
     pinSdk(command.sdk)
-    return { type: 'done', image: loadSdk(command.sdk, command.image) }
+    return { type: 'done', image: loadSdk(command.sdk, await readInput()) }
   }
   const call = { id: command.id, env: command.env }
   if (command.now !== undefined) setTime(command.now)

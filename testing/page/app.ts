@@ -52,8 +52,10 @@ export function createApp(phone: Phone, root: string) {
     const page = await steps.take(() => {
       project.unit(destination.path)
       if (!latest || latest.hasEnded()) latest = startProcess()
-      if (options.app ?? true) builtIns.during(() => running().start(destination, options.scene))
-      return latest.router.push(destination)
+      return builtIns.during(() => {
+        if (options.app ?? true) running().start(destination, options.scene)
+        return running().router.push(destination)
+      })
     })
     return handles.get(page)!
   }

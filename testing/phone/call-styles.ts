@@ -14,16 +14,14 @@ export function inCallersStyle<Result extends { errMsg: string }>(
   // A phone only logs a failure that nobody awaits, as of `wx.hideLoading()` with nothing showing.
   outcome.catch(() => {})
   if (!callbacks.success && !callbacks.fail && !callbacks.complete) return outcome
-  outcome.then(
-    (result) => {
-      callbacks.success?.(result)
-      callbacks.complete?.(result)
-    },
-    (error: { errMsg: string }) => {
-      callbacks.fail?.(error)
-      callbacks.complete?.(error)
-    },
-  )
+  const tell = (callback: 'success' | 'fail') => (answer: Result) => {
+    try {
+      callbacks[callback]?.(answer)
+    } finally {
+      callbacks.complete?.(answer)
+    }
+  }
+  outcome.then(tell('success'), tell('fail'))
 }
 
 /** An asynchronous `wx` function. What `work` throws becomes the platform's plain `{ errMsg }`, which is no Error. */
@@ -33,7 +31,8 @@ export function asyncApi<Options extends object, Result extends object | void>(
   work: (options: Options) => Result,
 ) {
   type Answer = Result & { errMsg: string }
-  return (options = {} as Options & Callbacks<Answer>) => {
+  return (given?: Options & Callbacks<Answer>) => {
+    const options = given ?? ({} as Options & Callbacks<Answer>)
     const deliver = app.inbox()
     const outcome = new Promise<Answer>((resolve, reject) => {
       try {

@@ -20,8 +20,8 @@ interface WireFile {
 }
 
 // Browsers and Node both have these, and only Node has Buffer.
-const toBase64 = (bytes: Uint8Array) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''))
-const fromBase64 = (text: string) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0))
+export const toBase64 = (bytes: Uint8Array) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''))
+export const fromBase64 = (text: string) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0))
 
 const statusOf = ({ fileID, code }: WireFile) =>
   code === 'SUCCESS'

@@ -3,7 +3,9 @@ import type { AppProcess } from './process'
 
 export const LAUNCH_API = ['createSelectorQuery', 'getLaunchOptionsSync', 'getEnterOptionsSync'] as const
 
-export type Navigation = 'navigateTo' | 'redirectTo' | 'switchTab' | 'reLaunch' | 'navigateBack'
+export const NAVIGATIONS = ['navigateTo', 'redirectTo', 'switchTab', 'reLaunch', 'navigateBack'] as const
+
+export type Navigation = (typeof NAVIGATIONS)[number]
 
 export interface NavigationOptions {
   url?: string

@@ -6,6 +6,11 @@ const ENTRY_LIMIT = 1024 * 1024
 const TOTAL_LIMIT = 10 * ENTRY_LIMIT
 const DATE = 'Date:'
 
+interface Pair {
+  key: string
+  value: unknown
+}
+
 /** Only a top-level Date survives; a top-level Map, Set or ArrayBuffer silently becomes ''. */
 function encode(value: unknown): string {
   if (kindOf(value) === 'Date') return DATE + Number(value)
@@ -58,15 +63,27 @@ export function createStorageApi(app: AppProcess, entries: Map<string, string>, 
     limitSize: TOTAL_LIMIT / 1024,
   })
 
+  const getStorageSync = (key: string) => decode(entries.get(key))
+
+  function setStorageSync(key: string, value: unknown): void {
+    try {
+      if (typeof key === 'string') set(key, value)
+    } catch (error) {
+      throw new Error(`APP-SERVICE-SDK:setStorageSync:fail ${(error as Error).message}`)
+    }
+  }
+
   return {
-    getStorageSync: (key: string) => decode(entries.get(key)),
-    setStorageSync(key: string, value: unknown): void {
-      try {
-        if (typeof key === 'string') set(key, value)
-      } catch (error) {
-        throw new Error(`APP-SERVICE-SDK:setStorageSync:fail ${(error as Error).message}`)
-      }
-    },
+    getStorageSync,
+    setStorageSync,
+    batchGetStorageSync: (keys: string[]) => keys.map(getStorageSync),
+    batchSetStorageSync: (pairs: Pair[]) => pairs.forEach(({ key, value }) => setStorageSync(key, value)),
+    batchGetStorage: asyncApi(app, 'batchGetStorage', ({ keyList }: { keyList: string[] }) => ({
+      dataList: keyList.map(getStorageSync),
+    })),
+    batchSetStorage: asyncApi(app, 'batchSetStorage', ({ kvList }: { kvList: Pair[] }) =>
+      kvList.forEach(({ key, value }) => set(key, value)),
+    ),
     removeStorageSync: remove,
     clearStorageSync: clear,
     getStorageInfoSync: info,

@@ -25,6 +25,7 @@ export function createSystemApi(app: AppProcess, link: Link, log: RealtimeEntry[
     error: writer('error'),
     setFilterMsg: writer('filter'),
     addFilterMsg: writer('filter'),
+    in() {},
   }
 
   return {

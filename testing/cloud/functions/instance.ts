@@ -15,7 +15,7 @@ export interface InstanceHost {
 }
 
 /** By Node program and SDK. Every cloud in this process shares them, and so do the test files of one Jest worker. */
-const sdkImages = new Map<string, string>()
+const sdkImages = new Map<string, Buffer>()
 
 /** The engine's handle on one instance. It is a process, so that it has its own directory, time zone and death. */
 export class Instance {
@@ -47,7 +47,7 @@ export class Instance {
       env: { ...host.env, ...instanceEnv(url) },
       execPath: host.node,
       execArgv: [],
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
     })
     this.child.on('message', (report: Report) => this.hear(report))
     this.child.on('error', (error) => this.kill(error.message))
@@ -55,8 +55,10 @@ export class Instance {
       this.child.on('close', (code, signal) => resolve(this.kill(`${code ?? signal} code exit unexpected`)))
     })
     const imageKey = `${host.node}\n${sdk}`
-    this.booted = this.ask({ type: 'boot', id: 'boot', sdk, image: sdkImages.get(imageKey) }).then((answer) => {
-      if (answer.type === 'done' && answer.image) sdkImages.set(imageKey, answer.image)
+    // As a message, its megabytes would be encoded on the test's thread for each instance. A death is heard as 'close'.
+    this.child.stdin?.on('error', () => {}).end(sdkImages.get(imageKey))
+    this.booted = this.ask({ type: 'boot', id: 'boot', sdk }).then((answer) => {
+      if (answer.type === 'done' && answer.image) sdkImages.set(imageKey, Buffer.from(answer.image, 'base64'))
       return answer
     })
   }

@@ -13,7 +13,7 @@ export interface Surroundings {
 
 /** These travel as JSON, the one form that every version of Node reads. `id` is the call's request id. */
 export type Command = { id: string } & (
-  | { type: 'boot'; sdk: string; image?: string }
+  | { type: 'boot'; sdk: string }
   | ({ type: 'load'; folder: string; entry: string } & Surroundings)
   | ({ type: 'invoke'; event: string; context: PlatformContext } & Surroundings)
 )

@@ -15,11 +15,9 @@ interface Image {
   files: Map<string, { source: string; code?: Buffer }>
 }
 
-/** Loads the SDK. Returns a new image, in base64, if it was given none. */
-export function loadSdk(entry: string, recorded?: string): string | undefined {
-  const image: Image = recorded
-    ? (deserialize(Buffer.from(recorded, 'base64')) as Image)
-    : { paths: new Map(), files: new Map() }
+/** Loads the SDK. Returns a new image, in base64, if the one given is empty. */
+export function loadSdk(entry: string, recorded: Buffer): string | undefined {
+  const image: Image = recorded.length ? (deserialize(recorded) as Image) : { paths: new Map(), files: new Map() }
   const scripts = new Map<string, Script>()
   const resolve = loader._resolveFilename
   const compile = loader._extensions['.js']
@@ -49,7 +47,7 @@ export function loadSdk(entry: string, recorded?: string): string | undefined {
     loader._extensions['.js'] = compile
   }
 
-  if (recorded) return undefined
+  if (recorded.length) return undefined
   // Taken after the run, so that it holds the functions that loading compiled on the way.
   for (const [filename, script] of scripts) image.files.get(filename)!.code = script.createCachedData()
   return serialize(image).toString('base64')

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path'
+import { once } from '../once'
 
 const OUTSIDE = '@/'
 const IN_PACKAGE = /^(.*?)miniprogram_npm\/((?:@[^/]+\/)?[^/]+)\/?(.*)$/
@@ -45,6 +46,13 @@ function readSettings(root: string) {
   }
 }
 
+function findPackage(name: string, around: string[]): { folder: string; manifest: Manifest } | undefined {
+  const folder =
+    around.map((home) => join(home, 'node_modules', name)).find(existsSync) ??
+    around.find((home) => readJson<Manifest>(join(home, 'package.json')).name === name)
+  return folder ? { folder: realpathSync(folder), manifest: readJson(join(folder, 'package.json')) } : undefined
+}
+
 /** An app's files, as they would be after 构建 npm: a package that was never built is read from node_modules. */
 export function openFiles(root: string) {
   const { homes, extensions } = readSettings(root)
@@ -60,20 +68,16 @@ export function openFiles(root: string) {
   }
 
   /** A subpackage may have packages of its own. All others belong to the root, so that each has one path. */
-  function findPackage(name: string, owner: string): { folder: string; manifest: Manifest } | undefined {
-    const around = owner ? [onDisk(owner)] : [root, ...homes, ...ancestors(root)]
-    const folder =
-      around.map((home) => join(home, 'node_modules', name)).find(existsSync) ??
-      around.find((home) => readJson<Manifest>(join(home, 'package.json')).name === name)
-    return folder ? { folder: realpathSync(folder), manifest: readJson(join(folder, 'package.json')) } : undefined
-  }
+  const packagesOf = once((owner) =>
+    once((name) => findPackage(name, owner ? [onDisk(owner)] : [root, ...homes, ...ancestors(root)])),
+  )
 
   /** Where a path under miniprogram_npm comes from. A package is `plain` if it has no folder for mini-programs. */
   function source(path: string): { file: string; plain: boolean } | undefined {
     const [, owner, name, inside = ''] = IN_PACKAGE.exec(path) ?? []
     if (!name) return undefined
     if (builtIn.has(name)) return { file: join(builtIn.get(name)!, inside), plain: false }
-    const found = findPackage(name, owner!)
+    const found = packagesOf(owner!)(name)
     if (!found) return undefined
     const copied = join(found.folder, found.manifest.miniprogram ?? 'miniprogram_dist')
     if (existsSync(copied)) return { file: join(copied, inside), plain: false }

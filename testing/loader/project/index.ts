@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
-import { dirname, join, posix } from 'node:path'
+import { dirname, extname, join, posix } from 'node:path'
+import { once } from '../once'
 import type { AppConfig, Project, Unit, UnitConfig } from '../types'
 import { ancestors, openFiles, readJson } from './files'
 import { createResolver } from './resolve'
@@ -19,11 +20,6 @@ function readAppConfig(root: string): AppConfig {
   return { ...rest, pages: [...pages, ...inSubpackages].map((page) => posix.join('/', page).slice(1)) }
 }
 
-function once<Value>(make: (path: string) => Value): (path: string) => Value {
-  const made = new Map<string, Value>()
-  return (path) => made.get(path) ?? made.set(path, make(path)).get(path)!
-}
-
 /** Reads the mini-program in `root`, each file when it is first needed. */
 export function openProject(root: string): Project & { locate(path: string): string | undefined } {
   const config = readAppConfig(root)
@@ -36,9 +32,13 @@ export function openProject(root: string): Project & { locate(path: string): str
   const scriptOf = (path: string) => files.extensions.map((extension) => path + extension).find(files.locate)
 
   function unit(path: string): Unit {
-    if (!hasUnit(path)) throw new Error(`There is no ${join(root, path)}.wxml. Give the path without an extension.`)
+    if (!hasUnit(path)) {
+      const hint = extname(path) ? ' Give the path without an extension.' : ''
+      throw new Error(`There is no ${join(root, path)}.wxml.${hint}`)
+    }
     const own = readJson<UnitConfig>(files.locate(`${path}.json`))
-    const { templates, wxs } = compileTemplates(files, path, inlineScripts)
+    const { templates, wxs, inlineScripts: inline } = compileTemplates(files, path)
+    inline.forEach((source, script) => inlineScripts.set(script, source))
     const uses: string[] = []
     const use = (reference: string, owner: string) =>
       `/${uses[uses.push(resolver.component(reference, `${owner}.json`)) - 1]}`

@@ -1,11 +1,13 @@
+import { NAVIGATIONS } from '../../phone/mounts'
 import { inertObject } from '../../phone/stand-ins/inert'
-import { componentOf, type Fields, type Thread } from './host'
+import { callHandler, componentOf, type Fields, type Thread } from './host'
 import { pageOf } from './page'
 import { createSelectorQuery } from './selector-query'
 import { checkUpdate } from './set-data'
+import { joinPath } from './urls'
 
 /** What WeChat gives every page and component, and glass-easel leaves to its host. */
-export function instanceBehavior(thread: Thread) {
+export function instanceBehavior(thread: Thread, wx: Fields) {
   /** Nothing moves, so an animation ends at once. */
   function animate(...args: unknown[]): void {
     const done = args.at(-1)
@@ -46,9 +48,21 @@ export function instanceBehavior(thread: Thread) {
     setInitialRenderingCache() {},
   }
 
+  /** The `wx` functions that navigate, with a relative URL taken from the unit that `home` names. */
+  function routerAt(home: () => string): Fields {
+    const navigate = (kind: string) => (options?: { url?: string }) =>
+      callHandler(wx, kind, {
+        ...options,
+        url: options?.url?.replace(/^[^?]+/, (path) => `/${joinPath(path, home())}`),
+      })
+    return Object.fromEntries(NAVIGATIONS.map((kind) => [kind, navigate(kind)]))
+  }
+
   const lifetimes: Fields & ThisType<Fields> = {
     created() {
       this.renderer ??= 'webview'
+      this.router ??= routerAt(() => componentOf(this).is)
+      this.pageRouter ??= routerAt(() => pageOf(componentOf(this))!.path)
     },
     attached() {
       thread.later(() => componentOf(this).triggerLifetime('ready', []))

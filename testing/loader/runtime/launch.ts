@@ -66,7 +66,7 @@ export function launch(project: Project, host: Host) {
   addStandIns(phone.wx)
   const scope = createGlobals(phone, project.config, thread)
   const modules = createModules(project, scope, host.intercept)
-  const units = createUnits(project, modules, thread)
+  const units = createUnits(project, modules, thread, scope.wx as Fields)
   const router = createRouter(project, pageMaker(project, units, host, thread), host, thread)
   reporters.set(units.space, (reportLatest = report))
 

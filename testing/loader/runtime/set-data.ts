@@ -5,8 +5,11 @@ const LIMIT_KB = 1024
 
 /** What WeChat lets through a `setData`. It crosses to the view as JSON, and a field that is `undefined` is skipped. */
 export function checkUpdate(update: unknown, unit: string): Fields {
-  if (!update || typeof update !== 'object')
-    throw new TypeError(`setData in ${unit} needs an object, not ${String(update)}.`)
+  if (!update || typeof update !== 'object') {
+    // WeChat logs this, and the caller goes on.
+    console.error(`setData in ${unit} needs an object, not ${String(update)}.`)
+    return {}
+  }
   const fields = Object.fromEntries(Object.entries(update).filter(([, value]) => value !== undefined))
   const call = () => `setData({ ${Object.keys(fields).join(', ')} }) in ${unit}`
 

@@ -10,9 +10,13 @@ const attributes = new WeakMap<object, Record<string, unknown>>()
 /** What the template gave an element, by the names that it wrote. */
 export const attributesOf = (element: Element) => attributes.get(element) ?? {}
 
+/** What a compiled template calls to build its elements. */
+const wrapperOf = (instance: templateEngine.TemplateInstance) =>
+  (instance as unknown as { procGenWrapper: Record<string, Setter> }).procGenWrapper
+
 /** glass-easel keeps only what it has a use for, and converts it. A test asks for what was written. */
 function recordAttributes(instance: templateEngine.TemplateInstance): void {
-  const setters = (instance as unknown as { procGenWrapper: Record<string, Setter> }).procGenWrapper
+  const setters = wrapperOf(instance)
   const dashed = (name: unknown) => String(name).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
   const entries: Record<string, (...args: unknown[]) => object> = {
     r: (name, value) => ({ [name as string]: value }),
@@ -53,8 +57,8 @@ function paintInTurn(instance: templateEngine.TemplateInstance, name: string): v
     waiting ? void waiting.push(...changes) : paint(data, () => update(data, changes))
 }
 
-/** glass-easel's own engine, with those two additions. */
-export const engine: templateEngine.TemplateEngine = {
+/** glass-easel's own engine, with those two additions. Each event goes through `onEvent` to its handler. */
+export const createEngine = (onEvent: CallableFunction): templateEngine.TemplateEngine => ({
   create(behavior, options) {
     const standard = template.getDefaultTemplateEngine().create(behavior, options)
     return {
@@ -62,8 +66,10 @@ export const engine: templateEngine.TemplateEngine = {
         const instance = standard.createInstance(component, createShadowRoot)
         recordAttributes(instance)
         paintInTurn(instance, behavior.is)
+        // A compiled template sets this itself only if it has WXS.
+        Object.assign(wrapperOf(instance), { eventListenerWrapper: onEvent })
         return instance
       },
     }
   },
-}
+})

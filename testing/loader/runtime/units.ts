@@ -1,26 +1,31 @@
 import * as glassEasel from 'glass-easel'
 import { MiniProgramEnv } from 'glass-easel-miniprogram-adapter'
+import { once } from '../once'
 import { styleScopeOf, type Project, type Unit } from '../types'
 import { behaviorLinker, pageAsComponent, relativesOf } from './definitions'
 import type { Fields, Thread } from './host'
 import { instanceBehavior } from './instance'
 import type { Modules } from './modules'
-import { engine } from './template-engine'
+import { createEngine } from './template-engine'
 import { createWxs } from './wxs'
 
 type Templates = Record<string, never>
 
+// eslint-disable-next-line @typescript-eslint/no-implied-eval -- the compiler's output is source text
+const evaluate = once((templates) => new Function('wxs', `return ${templates}`) as (wxs: unknown) => Templates)
+
 export type Units = ReturnType<typeof createUnits>
 
 /** One launch's pages and components, each registered with glass-easel when it is first needed. */
-export function createUnits(project: Project, modules: Modules, thread: Thread) {
+export function createUnits(project: Project, modules: Modules, thread: Thread, wx: Fields) {
   const code = new MiniProgramEnv().createCodeSpace('', true)
   const space = code.getComponentSpace()
   const wxs = createWxs(project, thread)
   const defineBehavior = (definition: Fields) => code.behavior().definition(definition).register()
   const linked = behaviorLinker(defineBehavior)
-  space.updateComponentOptions({ templateEngine: engine, useMethodCallerListeners: true, writeFieldsToNode: false })
-  code.setOverallBehavior(space.defineBehavior(instanceBehavior(thread) as never) as never)
+  const templateEngine = createEngine(wxs.onEvent)
+  space.updateComponentOptions({ templateEngine, useMethodCallerListeners: true, writeFieldsToNode: false })
+  code.setOverallBehavior(space.defineBehavior(instanceBehavior(thread, wx) as never) as never)
 
   /** By script. A script that defines nothing itself stands for the one that it requires. */
   const definitions = new Map<string, Fields>()
@@ -32,8 +37,7 @@ export function createUnits(project: Project, modules: Modules, thread: Thread) 
   }
 
   function describe({ path, config, templates }: Unit, options: Fields = {}): void {
-    // eslint-disable-next-line @typescript-eslint/no-implied-eval -- the compiler's output is source text
-    const groupList = (new Function('wxs', `return ${templates}`) as (wxs: unknown) => Templates)(wxs)
+    const groupList = evaluate(templates)(wxs)
     const { styleIsolation, addGlobalClass } = options
     code.addStyleSheet(path, undefined, styleScopeOf(path))
     code.addComponentStaticConfig(path, { styleIsolation, addGlobalClass, ...config } as never)

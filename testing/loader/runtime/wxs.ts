@@ -74,7 +74,7 @@ export function createWxs(project: Project, thread: Thread) {
       thread.later(() => handler && logged(handler)(value, old, describe(host), describe(element))),
 
     /** `wxsPath` is there when the handler is a WXS function. */
-    onEvent(instance: object, event: ShadowedEvent<unknown>, handler: Handler, wxsPath?: unknown) {
+    onEvent(this: void, instance: object, event: ShadowedEvent<unknown>, handler: Handler, wxsPath?: unknown) {
       if (!wxsPath) return void thread.run(() => handler.call(instance, plainEvent(event)))
       return logged(handler)(
         { ...plainEvent(event), instance: describe(event.currentTarget) },

@@ -1,3 +1,5 @@
+import type { Callbacks } from '../call-styles'
+import { fromBase64, toBase64 } from '../files'
 import { canvasContext, canvasNode, inertObject } from './inert'
 
 export const WINDOW = {
@@ -40,6 +42,14 @@ function animation() {
   return steps
 }
 
+/** It only looks asynchronous. ColorUI's app.js and its like count on the callback having run before any page loads. */
+export function getSystemInfo(callbacks: Callbacks<object> = {}) {
+  const answer = { ...system(), errMsg: 'getSystemInfo:ok' }
+  callbacks.success?.(answer)
+  callbacks.complete?.(answer)
+  return callbacks.success || callbacks.fail || callbacks.complete ? undefined : Promise.resolve(answer)
+}
+
 /** What the functions that return their result give. */
 export const RETURNS: Record<string, (...args: never[]) => unknown> = {
   canIUse: () => true,
@@ -63,14 +73,12 @@ export const RETURNS: Record<string, (...args: never[]) => unknown> = {
   createOffscreenCanvas: canvasNode,
   createInnerAudioContext: player,
   getBackgroundAudioManager: player,
-  arrayBufferToBase64: (buffer: ArrayBuffer) =>
-    btoa(Array.from(new Uint8Array(buffer), (byte) => String.fromCharCode(byte)).join('')),
-  base64ToArrayBuffer: (text: string) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer,
+  arrayBufferToBase64: (buffer: ArrayBuffer) => toBase64(new Uint8Array(buffer)),
+  base64ToArrayBuffer: (text: string) => fromBase64(text).buffer,
 }
 
 /** What the asynchronous functions answer: the user agrees to whatever is asked, and picks the first choice. */
 export const ANSWERS: Record<string, (options: never) => object> = {
-  getSystemInfo: system,
   getSystemInfoAsync: system,
   getUserInfo: user,
   getUserProfile: user,
@@ -93,6 +101,7 @@ export const ANSWERS: Record<string, (options: never) => object> = {
   chooseImage: () => ({ ...chosen(), tempFilePaths: [PHOTO] }),
   chooseMedia: chosen,
   chooseMessageFile: chosen,
+  chooseVideo: () => ({ ...temporary(), size: PHOTO_SIZE, duration: 1, width: 100, height: 100 }),
   compressImage: temporary,
   canvasToTempFilePath: temporary,
   getImageInfo: ({ src }: { src: string }) => ({ path: src, width: 100, height: 100, type: 'png' }),

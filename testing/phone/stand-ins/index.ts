@@ -1,6 +1,7 @@
 import { asyncApi } from '../call-styles'
 import { LAUNCH_API, mountsOf } from '../mounts'
-import { ANSWERS, PHOTO, PHOTO_SIZE, RETURNS } from './answers'
+import { ANSWERS, getSystemInfo, PHOTO, PHOTO_SIZE, RETURNS } from './answers'
+import { createFileSystem } from './file-system'
 import { inertObject } from './inert'
 import { internetApi } from './internet'
 import { NAMES } from './names'
@@ -26,5 +27,7 @@ export function addStandIns(wx: object): void {
     else if (RETURNS_AN_OBJECT.test(name)) all[name] = () => inertObject()
     else all[name] = asyncApi(mounts.process, name, answerer(name))
   for (const name of LAUNCH_API) all[name] = () => mounts.apps.at(-1)?.api[name]()
-  Object.assign(wx, { ...all, ...RETURNS, ...internetApi(mounts), ...wx })
+  const fileSystem = createFileSystem(mounts)
+  const ownWay = { getSystemInfo, getFileSystemManager: () => fileSystem, saveFile: fileSystem.saveFile }
+  Object.assign(wx, { ...all, ...ownWay, ...RETURNS, ...internetApi(mounts), ...wx })
 }
