@@ -191,7 +191,7 @@ test.each([
 })
 
 test.each([
-  ['is waiting', { delay: 100, lose: 'request' }],
+  ['is waiting', { delay: 300 }],
   ['has failed', CRASH],
   ['is polling', 'ok'],
 ])('a page that leaves while it %s keeps no listener or timer, and hears nothing more', async (_, fault) => {

@@ -17,7 +17,7 @@ export interface Voyage<Result> extends Partial<Pick<Job<Result>, 'mayHaveRun' |
   /** `caller` is the earliest who still waits. */
   send(send: Send, caller: Caller, isWanted: () => boolean): Promise<Report<Result>>
   /** Some send has come back. */
-  onReport?(): void
+  onReport?(report: Report<Result>): void
   /** Comes before any caller gets the answer. `waiting` is empty when it is late. */
   onAnswer?(answer: Answer<Result>, waiting: Caller[]): void
 }
@@ -78,7 +78,7 @@ export function createFlight<Result>(
     },
     onReport(attempt, report, wins) {
       lead().emit('reply', { attempt, wins, code: report.type === 'failure' ? report.failure.code : undefined })
-      voyage.onReport?.()
+      voyage.onReport?.(report)
     },
     onBreaker: (isOpen) => lead().emit(isOpen ? 'breaker-open' : 'breaker-close'),
     onAnswer(answer) {

@@ -3,7 +3,7 @@ import { packResult, type CacheStore, type Pen, type Stamp } from '../cache/stor
 import { isRefusal } from '../errors/classify'
 import { hasCode, type Failure } from '../errors/failure'
 import { looksRefused, open } from '../transport/envelopes'
-import type { Answer } from '../transport/send'
+import type { Answer, Report } from '../transport/send'
 import type { Caller } from './caller'
 import { createDispatcher } from './dispatch'
 import type { Launcher, Pipeline } from './pipeline'
@@ -35,7 +35,12 @@ export function createReads({ host, settings, sharing, launch }: Launcher, cache
     const generation = cache.generation()
     const { send, cancelAll } = createDispatcher(host, scope)
     const listed = { shared: { askedAt, rank: askedAt }, isJoinable: () => generation === cache.generation() }
-    return launch(caller, scope, listed, { repeat: () => 'hedge', send, onEnd: cancelAll })
+    /** A refusal that comes after the cache has stood in for it retires the entry all the same. */
+    function onReport(report: Report<unknown>): void {
+      if (caller.isSettled && caller.fallback && report.type === 'failure' && isRefusal(report.failure))
+        cache.pen(addressFor(caller, scope), listed.shared, 0).retire()
+    }
+    return launch(caller, scope, listed, { repeat: () => 'hedge', send, onReport, onEnd: cancelAll })
   }
 
   function receive(caller: Caller, { result: raw, requestID }: Answer, stamp: Stamp, pen?: Pen): void {

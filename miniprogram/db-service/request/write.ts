@@ -15,10 +15,12 @@ import type { Launcher, Pipeline } from './pipeline'
 import type { Scope } from './scope'
 
 /** Lets live pages show a write from the tick in which it is made. */
-export function announce(host: Host, { activity }: Book, { call: { request } }: Caller, { home, account }: Scope): Act {
+export function announce(host: Host, book: Book, { call: { request } }: Caller, { home, account }: Scope): Act {
   const { name, payload, invalidates } = request
   const act: Act = { id: host.uniqueId(), home, account, name, data: payload?.data, invalidates, status: 'sending' }
-  activity.put(act)
+  // Those of earlier launches come first.
+  book.ledger.all()
+  book.activity.put(act)
   return act
 }
 

@@ -39,6 +39,8 @@ export function createActivity(host: Host): Activity {
   const changes = createSignal<Act>()
 
   function put(act: Act): void {
+    // A write that is made again comes after those that were made meanwhile.
+    if (act.status === 'sending' && !/queued|sending/.test(acts.get(act.id)?.status ?? '')) acts.delete(act.id)
     acts.set(act.id, act)
     ended.delete(act.id)
     if (act.endedAt !== undefined && ended.add(act.id).size > MAX_ENDED) {
