@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { FIELD, WIRE_VERSION } from '../../miniprogram/db-service/protocol/wire'
+import { FIELD, QUESTION_VERSION, WIRE_VERSION } from '../../miniprogram/db-service/protocol/wire'
 
 export const reply = (fields) => ({ [FIELD]: WIRE_VERSION, ...fields })
 export const refusal = (businessCode, message) => ({
@@ -9,20 +9,44 @@ export const refusal = (businessCode, message) => ({
   businessCode,
   message,
 })
+export const isQuestion = (data) => data[FIELD]?.v === QUESTION_VERSION
 
-/** The server half's side of the wire, with no I/O. `decide` runs once for each token, and gives its verdict. */
+/** Under an app's key, a "no" that is returned answers only its own call, like one that is thrown. */
+const isRefusal = (verdict, { owner }) =>
+  (verdict.code === 'BUSINESS' && verdict.outcome === 'not-applied') || (owner && verdict.result?.success === false)
+
+/**
+ * The server half's side of the wire, with no I/O. `decide` stands for the handler, and gives its verdict. If it throws,
+ * nothing is kept. real-server.test.ts holds this to the real one.
+ */
 export function deduped(decide) {
-  const receipts = new Map()
-  return async ({ [FIELD]: ticket, ...data }) => {
-    const receipt = receipts.get(ticket.token)
-    if (receipt && !receipt.verdict) return reply({ status: 'pending' })
-    if (receipt)
-      return reply({
-        ...receipt.verdict,
-        replay: { call: receipt.call, sameData: isDeepStrictEqual(receipt.data, data) },
-      })
-    const claim = { call: ticket.call, data, verdict: undefined }
-    receipts.set(ticket.token, claim)
-    return reply((claim.verdict = await decide(data, ticket)))
+  const tokens = new Map()
+
+  return async ({ [FIELD]: request, ...data }) => {
+    const address = JSON.stringify([request.token, request.owner?.account])
+    // `closed` maps each call that can no longer run to the refusal that ended it, or to nothing if it was barred.
+    const state = tokens.get(address) ?? { closed: new Map(), receipt: undefined }
+    tokens.set(address, state)
+    const { closed, receipt } = state
+    const calls = request.calls ?? [request.call]
+    const close = (names, ending?) => names.forEach((name) => closed.has(name) || closed.set(name, ending))
+    const replay = (stored) =>
+      reply({ ...stored.verdict, replay: { call: stored.call, sameData: isDeepStrictEqual(stored.data, data) } })
+
+    if (request.v === QUESTION_VERSION && !receipt) close(calls)
+    if (calls.every((call) => closed.has(call))) {
+      const refused = [...closed].findLast(([call, ending]) => ending && calls.includes(call))?.[1]
+      return refused ? replay(refused) : reply({ status: 'barred' })
+    }
+    if (receipt) return receipt.verdict ? replay(receipt) : reply({ status: 'pending' })
+
+    const run = (state.receipt = { call: request.call, data, verdict: undefined })
+    try {
+      return reply((run.verdict = await decide(data, request)))
+    } finally {
+      const isRefused = run.verdict && isRefusal(run.verdict, request)
+      if (isRefused) close([request.call, ...(request.earlier ?? [])], run)
+      if (isRefused || !run.verdict) state.receipt = undefined
+    }
   }
 }

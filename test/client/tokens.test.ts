@@ -137,6 +137,7 @@ describe('a later call for the same intent', () => {
 
 describe('a refusal', () => {
   const SOLD_OUT = { code: 'BUSINESS', businessCode: 'SOLD_OUT', outcome: 'not-applied', userMessage: '已售罄' }
+  const STORED_REFUSAL = { ...refusal('SOLD_OUT', '已售罄'), outcome: 'unknown' }
 
   test('is final, and covers a send that was lost', async () => {
     refuseOnce()
@@ -145,14 +146,20 @@ describe('a refusal', () => {
     expect(await run('order', TEA, TOKEN)).toMatchObject({ result: { order: 1 } })
   })
 
-  test('that was never heard is given to a plain retry', async () => {
+  test('that was never heard does not answer a later call', async () => {
     refuseOnce()
     await orderUnheard()
-    expect(await run('order', TEA, TOKEN)).toMatchObject(SOLD_OUT)
+    expect(await run('order', TEA, TOKEN)).toMatchObject({ result: { order: 1 } })
+  })
+
+  test('that is stored as final, as atMostOnce’s is, is given to a plain retry', async () => {
+    refuseOnce(STORED_REFUSAL)
+    await orderUnheard()
+    expect(await run('order', TEA, TOKEN)).toMatchObject({ ...SOLD_OUT, outcome: 'unknown' })
   })
 
   test.each([
-    ['recorded', undefined, {}],
+    ['stored as final', STORED_REFUSAL, {}],
     [
       'in an envelope',
       { status: 'done', result: { no: true } },
@@ -166,10 +173,10 @@ describe('a refusal', () => {
     expect(orders).toEqual([CAKE])
   })
 
-  test('stands under an idempotencyKey', async () => {
+  test('leaves an idempotencyKey free', async () => {
     refuseOnce()
     await run('order', TEA, { idempotencyKey: 'A1' })
-    expect(await run('order', CAKE, { idempotencyKey: 'A1' })).toMatchObject(SOLD_OUT)
+    expect(await run('order', CAKE, { idempotencyKey: 'A1' })).toMatchObject({ result: { order: 1 } })
   })
 })
 

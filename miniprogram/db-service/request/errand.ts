@@ -1,7 +1,7 @@
 /** The path of the library's own calls about stored writes: sending a queued one, and asking about one. */
 import type { CacheStore } from '../cache/store'
-import { notApplied } from '../errors/failure'
-import { callServerHalf, type FinalReply } from '../transport/send'
+import { notApplied, unknown } from '../errors/failure'
+import { callServerHalf, failed, type FinalReply } from '../transport/send'
 import { ignore } from '../values/callbacks'
 import type { Errand } from '../writes/courier'
 import { limitsOf, type Call } from './call'
@@ -42,7 +42,11 @@ export const errandPipeline =
     expire()
     const { flight } = launch<FinalReply, undefined>(caller, scope, undefined, {
       repeat: () => 'hedge',
-      send: () => callServerHalf(host, scope, name, payload!.data, field),
+      async send() {
+        const report = await callServerHalf(host, scope, name, payload!.data, field)
+        // Nobody waits for a queued write, so the queue's backoff says when to ask again.
+        return report.type === 'pending' && kind === 'queued' ? failed(unknown('TIMEOUT')) : report
+      },
       onReport: expire,
     })
     flight.board(caller, timeLeft, ({ result: reply, requestID }) => {

@@ -4,7 +4,7 @@ import { MESSAGES } from '../errors/messages'
 import { MAX_TOKEN_LENGTH } from '../protocol/wire'
 import { SYNCHRONOUS_UNWRAP } from '../transport/envelopes'
 import { describe, isFunction, isNumber, isObject, isText, kindOf, type Data } from '../values/guards'
-import { PROVABLE_FOR } from '../writes/settle'
+import { PROVABLE_FOR } from '../writes/record'
 
 export interface Rule {
   expected: string

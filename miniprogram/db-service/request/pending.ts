@@ -1,6 +1,7 @@
 /** One client's view of the pending writes. */
-import { unsent } from '../errors/classify'
-import { createError, refuse } from '../errors/db-error'
+import { classify, unsent } from '../errors/classify'
+import { createError, refuse, type DbError } from '../errors/db-error'
+import { withOutcome } from '../errors/failure'
 import type { Host } from '../host/host'
 import { capture } from '../transport/payload'
 import { safely } from '../values/callbacks'
@@ -38,45 +39,80 @@ export interface PendingTools {
   autoSettler: AutoSettler
 }
 
+/** A watcher's own copy of an entry, and the state that it shows. */
+interface Copy {
+  entry: PendingWrite
+  status: string
+  code?: string
+}
+
 export function createPendingApi({ host, book, queue, settings, courier, autoSettler }: PendingTools): PendingApi {
   const { ledger } = book
   const isListed = (write: WriteRecord) => belongsTo(write, settings.scope()) && !write.dismissedAt
   const view = (write: WriteRecord) => toPendingWrite(write, ledger.statusOf(write))
-  const pendingWrites = () => [...ledger.all().values()].filter(isListed).map(view)
+  const listed = () => [...ledger.all().values()].filter(isListed)
 
   function find(id: string): WriteRecord | undefined {
     const write = ledger.all().get(id)
     return write && isListed(write) ? write : undefined
   }
 
+  /** Returns what tells `listener` the list, if it has changed. */
+  function createWatcher(listener: (writes: PendingWrite[]) => void): () => void {
+    // An entry is copied again only when it has changed, so that a long queue is cheap to watch.
+    const copies = new WeakMap<WriteRecord, Copy>()
+    let shown: Copy[] | undefined
+    let isTelling = false
+
+    function copyFor(write: WriteRecord): Copy {
+      const [status, code] = [ledger.statusOf(write), write.error?.code]
+      let copy = copies.get(write)
+      if (copy?.status !== status || copy.code !== code)
+        copies.set(write, (copy = { status, code, entry: view(write) }))
+      return copy
+    }
+
+    return function notify() {
+      // A change that the listener makes is told after it has returned, or the older list would be its last.
+      if (isTelling) return
+      const list = listed().map(copyFor)
+      if (list.length === shown?.length && list.every((copy, index) => copy === shown![index])) return
+      shown = list
+      isTelling = true
+      safely(
+        listener,
+        list.map(({ entry }) => ({ ...entry })),
+      )
+      isTelling = false
+      notify()
+    }
+  }
+
   return {
-    pendingWrites,
+    pendingWrites: () => listed().map(view),
     watchWrites(listener) {
       if (!isFunction(listener)) refuse(`watchWrites needs a function, not ${describe(listener)}`)
-      let shown: string | undefined
-      function notify(): void {
-        const list = pendingWrites()
-        const summary = list.map(({ id, status, error }) => `${id} ${status} ${error?.code}`).join()
-        if (summary === shown) return
-        shown = summary
-        safely(listener, list)
-      }
+      const notify = createWatcher(listener)
       ledger.all()
       const stops = [ledger.listen(notify), settings.listen(notify), autoSettler.hold()]
       notify()
       return () => stops.forEach((stop) => stop())
     },
     async settleWrite(id) {
-      const write = find(id) ?? refuse(`settleWrite needs the id of a write in pendingWrites(), not ${describe(id)}`)
-      await settle(host, book, courier, write, true)
-      queue.review(write)
-      return view(write)
+      const write = find(id)
+      try {
+        if (!write) refuse(`settleWrite needs the id of a write in pendingWrites(), not ${describe(id)}`)
+        await settle(book, courier, write, true)
+        return view(write)
+      } catch (error) {
+        // An app reads `outcome` as the write's, and a question that failed says nothing of that.
+        const subject = { name: write?.name, isWrite: true, messages: settings.values.messages }
+        throw createError(withOutcome(classify(error), 'unknown'), subject, (error as DbError).attempts)
+      }
     },
     dismissWrite(id) {
       const write = find(id)
-      if (!write || !book.dismiss(write)) return false
-      queue.review(write)
-      return true
+      return !!write && book.dismiss(write)
     },
     enqueue(name, data, options) {
       try {

@@ -1,15 +1,17 @@
 /** A token write's path after `ready`: its lock, its claim on the pending list, and its flight. */
 import type { CacheStore } from '../cache/store'
-import { withOutcome, type Failure } from '../errors/failure'
+import { notApplied, unknown, withOutcome, type Failure } from '../errors/failure'
 import { callServerHalf, type Answer, type FinalReply } from '../transport/send'
 import { hash } from '../values/text'
 import type { Book, Reader } from '../writes/book'
-import { earlierCalls, guards, openClaim, type Claim, type Wish } from '../writes/claim'
-import { isOpen, type WriteRecord } from '../writes/record'
+import { openClaim, type Audience, type Claim } from '../writes/claim'
+import { earlierCalls, type Wish } from '../writes/intent'
+import { guards, isOpen, type WriteRecord } from '../writes/record'
 import type { Request } from './call'
 import type { Caller } from './caller'
 import type { Launcher, Pipeline } from './pipeline'
 import { laneOf, type Scope } from './scope'
+import type { Listing } from './sharing'
 import { announce, noteWrite } from './write'
 
 function wishOf(id: string, { name, payload, lock, key, invalidates }: Request, scope: Scope): Wish {
@@ -20,7 +22,14 @@ function wishOf(id: string, { name, payload, lock, key, invalidates }: Request, 
   return { id, home, account, env, name, payload: payload!, lock: lock || undefined, invalidates, key, intent, lanes }
 }
 
-const hasLeftPage = ({ call }: Caller) => !!call.observer.leaving?.cancelled
+function audienceOf(callers: Caller[]): Audience {
+  if (!callers.length) return 'none'
+  return callers.every(({ call }) => call.observer.leaving?.cancelled) ? 'parted' : 'present'
+}
+
+/** Whether the holder of a lock drew this intent's token, so that only its own data has gone out under it. */
+const hasDrawnToken = ({ request: held, shared }: Listing, request: Request) =>
+  held.mode === 'token' && held.name === request.name && !request.key && !(shared as Claim).isInherited
 
 export function createTokenWrites(
   { host, settings, sharing, launch }: Launcher,
@@ -29,32 +38,21 @@ export function createTokenWrites(
 ): Pipeline {
   const { ledger, activity } = book
   const readerOf = ({ call: { policy } }: Caller): Reader => ({ ...policy, messages: settings.values.messages })
-  const isListed = (write: WriteRecord) => ledger.loaded().has(write.id) && !write.dismissedAt
+  const idIfListed = ({ id, dismissedAt }: WriteRecord) => (ledger.loaded().has(id) && !dismissedAt ? id : undefined)
 
   /** A call that is turned away before its claim must still answer for the earlier calls of its intent. */
-  function coverEarlier(caller: Caller, wish: Wish, failure: Failure): Failure {
-    const { mayHaveRun, same } = earlierCalls(book, wish)
-    // `ready` might have signed it in as the owner of any pending write.
-    const isAnyones = !wish.account && settings.values.ready && caller.call.policy.needsReady && failure.code !== 'BUSY'
-    const mayBeOthers =
-      isAnyones &&
-      (book.inherited.hasAny() ||
-        [...ledger.all().values()].some((write) => write.intent === wish.intent && guards(write)))
-    return mayHaveRun || mayBeOthers ? { ...withOutcome(failure, 'unknown'), writeId: same?.id } : failure
+  function coverEarlier({ call }: Caller, id: string, failure: Failure): Failure {
+    const wish = wishOf(id, call.request, settings.scope(call.request.env))
+    const isBeforeLogin = !wish.account && !!settings.values.ready && call.policy.needsReady && failure.code !== 'BUSY'
+    const { mayHaveRun, writeId } = earlierCalls(book, wish, isBeforeLogin)
+    return mayHaveRun ? { ...withOutcome(failure, 'unknown'), writeId } : failure
   }
 
   function tell(caller: Caller, claim: Claim, { result: reply, requestID }: Answer<FinalReply>): void {
     if (caller.isSettled) return
     const { result, failure, replayed, duplicate } = claim.tell(reply, readerOf(caller))
     if (failure) caller.fail(failure)
-    else
-      caller.succeed({
-        result,
-        requestID,
-        replayed,
-        duplicate,
-        writeId: isListed(claim.write) ? claim.write.id : undefined,
-      })
+    else caller.succeed({ result, requestID, replayed, duplicate, writeId: idIfListed(claim.write) })
   }
 
   function startFlight(caller: Caller, scope: Scope, claim: Claim) {
@@ -84,11 +82,10 @@ export function createTokenWrites(
           return isOutdated ? { type: 'pending' } : report
         },
         onReport: expire,
-        onAnswer: ({ result }, waiting) =>
-          claim.answer(result, waiting.length ? waiting.every(hasLeftPage) : undefined),
+        onAnswer: ({ result }, waiting) => claim.answer(result, audienceOf(waiting)),
         onAbandon(failure) {
           expire()
-          claim.abandon(failure, hasLeftPage(caller))
+          claim.abandon(failure, audienceOf([caller]))
         },
         onEnd: (neverRan) => neverRan && claim.noteNeverRan(),
       },
@@ -96,51 +93,41 @@ export function createTokenWrites(
     return launched
   }
 
-  function noteWriteId(caller: Caller, { write }: Claim): void {
+  /** From here on the call is its write's, under whose id live pages show it. */
+  function attach(caller: Caller, id: string, { write }: Claim): void {
+    if (write.id !== id) activity.drop(id)
     caller.amend = (failure) => {
-      const guard = write.intent && ledger.forIntent(write.intent, write.account).filter(guards).filter(isListed)
-      const reused = guard && (guard.includes(write) ? write : failure.outcome === 'applied' && guard[0])
-      return reused ? { ...failure, writeId: reused.id } : failure
+      const writeId = write.intent && guards(write) && idIfListed(write)
+      return writeId ? { ...failure, writeId } : failure
     }
   }
 
   return (caller) => {
     const { request } = caller.call
     const { id } = announce(host, book, caller, settings.scope())
+    let mustCoverEarlier = true
     caller.amend = (failure) => {
       activity.drop(id)
-      return coverEarlier(caller, wishOf(id, request, settings.scope(request.env)), failure)
+      return mustCoverEarlier ? coverEarlier(caller, id, failure) : failure
     }
 
     return (scope, timeLeft, notReady) => {
       if (notReady) return caller.fail(notReady)
       const { join, busy, holder } = sharing.find<Claim>(request, scope)
-      // If the holder drew this intent's token, only the holder's data has gone out under it.
-      if (
-        holder &&
-        !(holder.shared as Claim | undefined)?.isInherited &&
-        holder.request.name === request.name &&
-        holder.request.mode === 'token' &&
-        !request.key
-      )
-        caller.amend = (failure) => (activity.drop(id), failure)
+      if (holder && hasDrawnToken(holder, request)) mustCoverEarlier = false
       if (busy) return caller.fail(busy)
 
       const claim = join?.shared ?? openClaim(host, book, wishOf(id, request, scope), readerOf(caller))
-      if (claim.write.id !== id) activity.drop(id)
-      noteWriteId(caller, claim)
-      if (!join) noteWrite(book, caller, scope, claim.write)
-      // A watcher of the list may have cancelled the call.
-      if (caller.isSettled)
-        return join
-          ? undefined
-          : claim.abandon({ code: 'CANCELLED', outcome: claim.isInherited ? 'unknown' : 'not-applied' }, false)
-      if (!join && claim.known) {
-        claim.answer(claim.known, hasLeftPage(caller))
-        return tell(caller, claim, { result: claim.known })
-      }
-      const { flight } = join ?? startFlight(caller, scope, claim)
-      flight.board(caller, timeLeft, (answer) => tell(caller, claim, answer))
+      attach(caller, id, claim)
+      const receive = (answer: Answer<FinalReply>) => tell(caller, claim, answer)
+      // Watchers of the list and live pages have run by now, and may have cancelled the call.
+      if (join) return caller.isSettled ? undefined : join.flight.board(caller, timeLeft, receive)
+      noteWrite(book, caller, scope, claim.write)
+      if (caller.isSettled) claim.abandon((claim.isInherited ? unknown : notApplied)('CANCELLED'), 'present')
+      else if (claim.known) {
+        claim.answer(claim.known, audienceOf([caller]))
+        receive({ result: claim.known })
+      } else startFlight(caller, scope, claim).flight.board(caller, timeLeft, receive)
     }
   }
 }

@@ -10,14 +10,19 @@ import type { WriteRecord } from './record'
 export const WRITE_KEY = 'dbs:write1:'
 /** Holds padding, which gives way when the app has filled the rest of storage. */
 export const ROOM_KEY = 'dbs:room1'
-/** Enough for about thirty records without their data. */
+/** Enough for about forty records with little data. */
 const ROOM_BYTES = 16_384
-const LEAST_ROOM_BYTES = 256
+const LEAST_ROOM_STEP = 32
+/** A record that is longer gives up its data before it takes from the room. */
+const ROOM_SHARE = 1024
 
 export interface Archive {
   loadAll(): WriteRecord[]
-  /** Returns whether it is stored. Its data and its answer are left out if need be, unless it is queued. */
-  save(write: WriteRecord): boolean
+  /**
+   * Returns whether it is stored. Its answer and then its data are left out if need be, unless it is queued. A write
+   * that `canBeRefused` takes nothing from the room.
+   */
+  save(write: WriteRecord, canBeRefused?: boolean): boolean
   remove(id: string): void
   /** Sets room aside without blocking, for a launch that has made no write yet. */
   reserveLater(): void
@@ -26,14 +31,19 @@ export interface Archive {
 export function createArchive({ storage }: Host, spillCache: () => void): Archive {
   let room = 0
 
+  /** Takes back as much of the room as is free, before the app can. */
   function reserve(): void {
-    for (let bytes = ROOM_BYTES; bytes > room && bytes >= LEAST_ROOM_BYTES; bytes /= 2)
-      if (storage.write(ROOM_KEY, ' '.repeat(bytes))) room = bytes
+    for (let step = ROOM_BYTES; step >= LEAST_ROOM_STEP; step /= 2)
+      if (room + step <= ROOM_BYTES && storage.write(ROOM_KEY, ' '.repeat(room + step))) room += step
   }
 
+  const textOf = (write: WriteRecord) => JSON.stringify({ ...write, reply: write.reply && pack(write.reply) })
+
   function put(write: WriteRecord): boolean {
-    const text = JSON.stringify({ ...write, reply: write.reply && pack(write.reply) })
-    return byteLength(text) <= MAX_STORED_BYTES && storage.write(WRITE_KEY + write.id, text)
+    const text = textOf(write)
+    const store = () => storage.write(WRITE_KEY + write.id, text)
+    // A pending write is worth more than any cached answer.
+    return byteLength(text) <= MAX_STORED_BYTES && (store() || (spillCache(), store()))
   }
 
   function load(key: string): WriteRecord | undefined {
@@ -50,20 +60,17 @@ export function createArchive({ storage }: Host, spillCache: () => void): Archiv
       const writes = storage.keys(WRITE_KEY).map(load)
       return writes.filter((write) => !!write).sort((a, b) => a.order - b.order)
     },
-    save(write) {
+    save(write, canBeRefused) {
       if (put(write)) return true
-      // A pending write is worth more than any cached answer.
-      const fits = byteLength(JSON.stringify(write)) <= MAX_STORED_BYTES
-      if (fits) spillCache()
-      if (fits && put(write)) return true
-      // A queued write is nothing without its data. It is refused if new, and keeps what is stored otherwise.
-      const isQueued = write.status === 'queued'
-      if (isQueued && !write.queue?.wasSent) return false
-      const bare = isQueued ? write : { ...write, data: undefined, result: undefined, reply: undefined }
-      if (put(bare)) return true
+      if (canBeRefused) return false
+      // The server can give an answer again. A queued write is nothing without its data.
+      const unanswered = { ...write, result: undefined, reply: undefined }
+      const isKeptWhole = write.status === 'queued' || textOf(unanswered).length <= ROOM_SHARE
+      const least = isKeptWhole ? unanswered : { ...unanswered, data: undefined }
+      if (put(unanswered) || put(least)) return true
       storage.remove(ROOM_KEY)
       room = 0
-      const isStored = put(bare)
+      const isStored = put(least) || (write.status !== 'queued' && put({ ...least, data: undefined }))
       reserve()
       return isStored
     },

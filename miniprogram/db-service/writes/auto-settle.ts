@@ -6,7 +6,7 @@ import { backoff } from '../policy/backoff'
 import { ignore } from '../values/callbacks'
 import type { Book } from './book'
 import type { Courier } from './courier'
-import { belongsTo, isOpen, type WriteRecord } from './record'
+import { belongsTo, callIdOf, isOpen, type WriteRecord } from './record'
 import { settle } from './settle'
 
 /** For each write, until the next reconnection or return to the foreground. */
@@ -23,14 +23,14 @@ export interface AutoSettler {
 
 export function createAutoSettler(host: Host, book: Book, courier: Courier): AutoSettler {
   const { ledger } = book
-  /** `Infinity` after a lasting failure. */
-  const tries = new Map<WriteRecord, number>()
+  /** By a write's latest call, so that a retry starts afresh. `Infinity` after a lasting failure. */
+  const tries = new Map<string, number>()
   let holders = 0
   let stopListening = ignore
   let clearTimer: (() => void) | undefined
   let isAsking = false
 
-  const triesOf = (write: WriteRecord) => tries.get(write) ?? 0
+  const triesOf = (write: WriteRecord) => tries.get(callIdOf(write)) ?? 0
   const isUnsettled = (write: WriteRecord) =>
     isOpen(write) && !write.dismissedAt && !write.queue && !ledger.isOut(write) && triesOf(write) < Infinity
 
@@ -59,19 +59,20 @@ export function createAutoSettler(host: Host, book: Book, courier: Courier): Aut
     const write = next()
     if (!write) return
     isAsking = true
-    tries.set(write, triesOf(write) + 1)
+    const call = callIdOf(write)
+    tries.set(call, triesOf(write) + 1)
     const done = (error?: DbError | void) => {
       isAsking = false
-      if (!error) tries.delete(write)
-      else if (!isPassing(error) && !hasCode(error, 'BUSY', 'CANCELLED')) tries.set(write, Infinity)
+      if (!error) tries.delete(call)
+      else if (!isPassing(error) && !hasCode(error, 'BUSY', 'CANCELLED')) tries.set(call, Infinity)
       plan(!error)
     }
-    settle(host, book, courier, write).then(done, done)
+    settle(book, courier, write).then(done, done)
   }
 
   function onNetwork(resumed: boolean): void {
     if (!resumed) return
-    tries.forEach((count, write) => count < Infinity && tries.delete(write))
+    tries.forEach((count, call) => count < Infinity && tries.delete(call))
     plan(true)
   }
 
@@ -85,6 +86,8 @@ export function createAutoSettler(host: Host, book: Book, courier: Courier): Aut
       return () => {
         if (isHeld && !--holders) {
           stopListening()
+          // The reconnection will go unseen, so it is counted now.
+          onNetwork(host.network.isOffline)
           plan()
         }
         isHeld = false

@@ -6,13 +6,18 @@ import { messageFor, type Messages } from '../errors/messages'
 import type { Host } from '../host/host'
 import type { Opener } from '../transport/envelopes'
 import type { FinalReply } from '../transport/send'
+import { quietly } from '../values/callbacks'
+import { jsonCopy } from '../values/copy'
 import { createActivity, type Activity } from './activity'
 import { createArchive } from './archive'
-import { endingIn, endingOf, NEVER_RAN, type Ending } from './ending'
+import { endingIn, endingOf, NEVER_RAN, replayOf, type Ending } from './ending'
 import { createInheritedTokens, type InheritedTokens } from './inherited-tokens'
 import { createLedger, type Ledger } from './ledger'
-import { isOpen, type WriteRecord } from './record'
+import { isOpen, PROVABLE_FOR, type WriteRecord } from './record'
 import { createUnwrappedRoutes, type UnwrappedRoutes } from './unwrapped-routes'
+
+/** Phones correct their clocks by about this much unasked. */
+const CLOCK_SLACK = 60_000
 
 /** How one client reads answers and words failures. */
 export interface Reader extends Opener {
@@ -25,16 +30,20 @@ export interface Book {
   activity: Activity
   inherited: InheritedTokens
   unwrapped: UnwrappedRoutes
-  /** The other open writes under a write's token. */
-  rivalsOf(write: WriteRecord): WriteRecord[]
+  /** The other writes under a write's token. */
+  siblingsOf(write: WriteRecord): WriteRecord[]
+  /** Whether it is out, or queued and already sent, so that it can be neither settled nor dismissed. */
+  isUnderWay(write: WriteRecord): boolean
   end(write: WriteRecord, ending: Ending, reader: Reader, reply?: FinalReply): void
+  /** No receipt holds its first `calls` calls, and none now can. That ends it, unless it has had another call since. */
+  endUnreceipted(write: WriteRecord, calls: number, reader: Reader): void
   /**
    * Takes the reply to sends that were made when the write had `calls` calls. Returns the write whose data the receipt
    * holds, if it is listed.
    */
   absorb(write: WriteRecord, calls: number, reply: FinalReply, reader: Reader): WriteRecord | undefined
-  /** Takes a write off the list, and ends its token. */
-  close(write: WriteRecord): void
+  /** Ends the guard of a write that its caller has been told of. It leaves the list, unless it `isParted`. */
+  close(write: WriteRecord, isParted?: boolean): void
   /** Returns whether it could be dismissed. */
   dismiss(write: WriteRecord): boolean
 }
@@ -47,10 +56,14 @@ export function createBook(host: Host, cache: CacheStore): Book {
 
   const siblingsOf = (write: WriteRecord) =>
     ledger.forIntent(write.intent, write.account).filter((other) => other !== write && other.token === write.token)
-  const rivalsOf = (write: WriteRecord) => siblingsOf(write).filter(isOpen)
+  const isUnderWay = (write: WriteRecord) =>
+    ledger.isOut(write) || (write.status === 'queued' && !!write.queue?.wasSent)
+  const isUndecided = (write: WriteRecord, calls: number) =>
+    write.calls === calls && (write.status === 'queued' || isOpen(write))
 
   function end(write: WriteRecord, ending: Ending, { messages }: Reader, reply?: FinalReply): void {
-    const { outcome, result } = ending
+    const { outcome } = ending
+    const result = ending.result === undefined ? undefined : quietly(() => jsonCopy(ending.result))
     // An answer that looks like a refusal has no failure, since a caller would get it as it is.
     const failure = ending.failure ?? (outcome === 'unknown' ? unknown('BUSINESS') : undefined)
     const error = failure && {
@@ -67,48 +80,55 @@ export function createBook(host: Host, cache: CacheStore): Book {
     if (write.dismissedAt && outcome === 'not-applied') ledger.remove(write)
   }
 
+  function endUnreceipted(write: WriteRecord, calls: number, reader: Reader, failure = NEVER_RAN): void {
+    const age = host.now() - write.createdAt
+    const isProved = age <= PROVABLE_FOR && age >= -CLOCK_SLACK
+    if (isUndecided(write, calls))
+      end(write, endingIn(isProved ? failure : unknown('TIMEOUT', 'its receipt may have been swept')), reader)
+  }
+
   function absorb(write: WriteRecord, calls: number, reply: FinalReply, reader: Reader): WriteRecord | undefined {
     unwrapped.note(write, reply.status === 'unwrapped')
     const ending = endingOf(reply, reader)
-    const replay = 'replay' in reply ? reply.replay : undefined
+    const replay = replayOf(reply)
+    const family = [write, ...siblingsOf(write)]
     const holder =
-      [write, ...siblingsOf(write)].find(({ id }) => replay?.call.startsWith(`${id}.`)) ??
-      (!replay || replay.sameData ? write : undefined)
-    const isUndecided = (other: WriteRecord) => other.status === 'queued' || isOpen(other)
+      family.find(({ id }) => replay?.call.startsWith(`${id}.`)) ?? (!replay || replay.sameData ? write : undefined)
+    // Under an app's key, a "no" that is returned ends only its own call, like one that is thrown.
+    const isReturnedNo = write.owner && reply.status === 'done' && ending.outcome === 'unknown'
 
-    // These leave the token free for a later call, which may be out by now.
-    if (ending.outcome === 'not-applied' || reply.status === 'unwrapped') {
-      if (isUndecided(write) && write.calls === calls)
-        end(write, holder === write ? ending : endingIn(NEVER_RAN), reader)
+    // These leave the token free for other calls, which may be out by now.
+    if (ending.outcome === 'not-applied' || reply.status === 'unwrapped' || isReturnedNo) {
+      if (holder !== write || reply.status === 'barred') endUnreceipted(write, calls, reader)
+      else if (isUndecided(write, calls)) end(write, ending, reader)
       return holder
     }
-    // A token has one receipt, so no other data can run under it.
-    const overtaken = ending.outcome === 'applied' ? notApplied('CONFLICT') : NEVER_RAN
-    for (const other of [write, ...siblingsOf(write)]) {
-      if (other === holder && (isUndecided(other) || other.status === 'not-applied')) end(other, ending, reader, reply)
-      else if (isUndecided(other)) end(other, endingIn(overtaken), reader)
+    // A token has one receipt, so no other data can run under it. One from elsewhere may yet be a sibling's.
+    for (const other of holder ? family : [write]) {
+      const isLater = ending.outcome === 'applied' && other.order > (holder?.order ?? 0)
+      if (other === holder) end(other, ending, reader, reply)
+      else endUnreceipted(other, other.calls, reader, isLater ? notApplied('CONFLICT') : NEVER_RAN)
     }
     return holder
   }
 
-  function close(write: WriteRecord): void {
-    ledger.remove(write)
-    if (write.inheritedKey) inherited.remove(write.inheritedKey)
+  function close(write: WriteRecord, isParted?: boolean): void {
+    if (isParted) ledger.update(write, { isParted })
+    else ledger.remove(write)
+    inherited.remove(write.inheritedKey)
   }
 
   function dismiss(write: WriteRecord): boolean {
-    if (ledger.isOut(write) || (write.status === 'queued' && write.queue?.wasSent)) return false
+    if (isUnderWay(write)) return false
     ledger.change(() => {
+      if (write.status === 'queued') ledger.update(write, { status: 'not-applied', queue: undefined })
       if (write.status === 'applied') close(write)
       else if (write.status === 'unknown' && (write.intent || write.queue))
         ledger.update(write, { dismissedAt: host.now(), data: undefined, result: undefined })
-      else {
-        if (write.status === 'queued') write.status = 'not-applied'
-        ledger.remove(write)
-      }
+      else ledger.remove(write)
     })
     return true
   }
 
-  return { ledger, activity, inherited, unwrapped, rivalsOf, end, absorb, close, dismiss }
+  return { ledger, activity, inherited, unwrapped, siblingsOf, isUnderWay, end, endUnreceipted, absorb, close, dismiss }
 }

@@ -1,5 +1,6 @@
 /** What a final reply means for the write that it belongs to. */
 import { notApplied, unknown, type Failure, type Outcome } from '../errors/failure'
+import type { Replay } from '../protocol/wire'
 import { judge, type Opener } from '../transport/envelopes'
 import type { FinalReply } from '../transport/send'
 import { copyOf } from '../values/copy'
@@ -16,6 +17,8 @@ export interface Ending {
 export const NEVER_RAN: Failure = /* @__PURE__ */ notApplied('CANCELLED', 'no send of it ran, and none can now')
 
 export const UNWRAPPED = 'the function is not wrapped in exactlyOnce or atMostOnce, or its router changed the reply'
+
+export const replayOf = (reply: FinalReply): Replay | undefined => ('replay' in reply ? reply.replay : undefined)
 
 export const endingIn = (failure: Failure): Ending => ({ outcome: failure.outcome, result: failure.result, failure })
 

@@ -19,7 +19,7 @@ export interface InheritedTokens {
   /** `lane` names the environment, the account and the function. `what` is the lock name or the data. */
   find(lane: string, what: string): InheritedToken | undefined
   hasAny(): boolean
-  remove(key: string): void
+  remove(key: string | undefined): void
   /** A write has come between every one of them and its retry. */
   noteWrite(): void
 }
@@ -39,7 +39,7 @@ export function createInheritedTokens(storage: Storage): InheritedTokens {
     },
     hasAny: () => keys().size > 0,
     remove(key) {
-      if (keys().delete(key)) storage.remove(key)
+      if (key && keys().delete(key)) storage.remove(key)
     },
     noteWrite() {
       if (!isFollowed) storage.keys(LATEST_KEY).forEach(storage.remove)

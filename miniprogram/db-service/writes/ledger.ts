@@ -17,8 +17,8 @@ export interface Ledger {
   all(): ReadonlyMap<string, WriteRecord>
   /** The same, but nothing until a write or the app has needed them, or storage has shown that it holds some. */
   loaded(): ReadonlyMap<string, WriteRecord>
-  /** One account's writes for an intent, oldest first. */
-  forIntent(intent: string | undefined, account: string): WriteRecord[]
+  /** One account's writes for an intent, or every account's, oldest first. */
+  forIntent(intent: string | undefined, account: string | undefined): WriteRecord[]
   statusOf(write: WriteRecord): WriteStatus
   isOut(write: WriteRecord): boolean
 
@@ -27,8 +27,10 @@ export interface Ledger {
   /** Stores a new write at once. Returns whether that worked. If not, it is kept in memory unless storing `isRequired`. */
   add(write: WriteRecord, isRequired?: boolean): boolean
   update(write: WriteRecord, fields?: Partial<WriteRecord>): void
-  /** Counts a caller who starts (1) or stops (-1) waiting for it. */
-  noteOut(write: WriteRecord, step: 1 | -1): void
+  /** Stores a write at once, and tells nobody. Returns whether that worked. */
+  store(write: WriteRecord): boolean
+  /** Counts a caller who waits for it. Returns what ends that wait, and is harmless to call again. */
+  noteOut(write: WriteRecord): () => void
   remove(write: WriteRecord): void
 
   /** A write has been made, so that none before it can be plainly retried, `except` the one that it repeats. */
@@ -43,7 +45,7 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
   const writes = new Map<string, WriteRecord>()
   const byIntent = new Map<string | undefined, Set<WriteRecord>>()
   const latest = new Set<WriteRecord>()
-  const callers = new Map<WriteRecord, number>()
+  const callers = new WeakMap<WriteRecord, Set<object>>()
   const touched = new Set<WriteRecord>()
   const unsaved = new Set<WriteRecord>()
   const changes = createSignal()
@@ -53,7 +55,7 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
   let depth = 0
 
   const isListed = (write: WriteRecord) => writes.get(write.id) === write
-  const isOut = (write: WriteRecord) => callers.has(write)
+  const isOut = (write: WriteRecord) => !!callers.get(write)?.size
   const statusOf = (write: WriteRecord) => (isOut(write) && !write.reply ? 'sending' : write.status)
   const hasLapsed = ({ dismissedAt = Infinity }: WriteRecord) => host.now() - dismissedAt > DISMISSED_GUARD
 
@@ -145,18 +147,21 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
     loaded: () => writes,
     forIntent(intent, account) {
       load()
-      return [...(byIntent.get(intent) ?? [])].filter((write) => write.account === account && !hasLapsed(write))
+      return [...(byIntent.get(intent) ?? [])].filter(
+        (write) => (account ?? write.account) === write.account && !hasLapsed(write),
+      )
     },
     statusOf,
     isOut,
     change,
     add(write, isRequired) {
       if (all().size >= MAX_WRITES) {
-        const oldest = [...writes.values()].find((other) => other.status !== 'queued' && !isOut(other))
+        const spare = [...writes.values()].filter((other) => other.status !== 'queued' && !isOut(other))
+        const oldest = spare.find((other) => other.dismissedAt) ?? spare[0]
         if (oldest) remove(oldest)
       }
       write.order = latestOrder + 1
-      const isStored = archive.save(write)
+      const isStored = archive.save(write, isRequired)
       if (isStored || !isRequired) {
         index(write)
         touched.add(write)
@@ -164,11 +169,13 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
       return isStored
     },
     update,
-    noteOut(write, step) {
-      const count = (callers.get(write) ?? 0) + step
-      if (count) callers.set(write, count)
-      else callers.delete(write)
+    store: (write) => archive.save(write),
+    noteOut(write) {
+      const caller = {}
+      const waiting = (callers.get(write) ?? new Set<object>()).add(caller)
+      callers.set(write, waiting)
       touched.add(write)
+      return () => void (waiting.delete(caller) && touched.add(write))
     },
     remove,
     noteWrite(owner, except) {

@@ -7,7 +7,7 @@ import type { Courier } from './courier'
 import { recordOf, type Draft } from './draft'
 import { MAX_WRITES } from './ledger'
 import { createLine, type Line } from './queue-line'
-import { belongsTo, type Owner, type Queueing, type WriteRecord } from './record'
+import { belongsTo, type Owner, type Queued, type WriteRecord } from './record'
 
 export interface Queue {
   /** Throws, with nothing queued, unless all of the write is in storage. */
@@ -16,8 +16,6 @@ export interface Queue {
   serve(courier: Courier): void
   /** One of a client's calls has got through. */
   nudge(courier: Courier): void
-  /** A write has been taken back. */
-  review(owner: Owner): void
 }
 
 export function createQueue(host: Host, book: Book): Queue {
@@ -28,7 +26,7 @@ export function createQueue(host: Host, book: Book): Queue {
   const keyOf = ({ home, account }: Owner) => `${home}\n${account}`
 
   /** The client that queued it, or after a relaunch the one most like it. */
-  function courierFor(write: WriteRecord & { queue: Queueing }): Courier | undefined {
+  function courierFor(write: Queued): Courier | undefined {
     const able = [...couriers].filter((courier) => belongsTo(write, courier.owner()))
     return (
       able.find((courier) => courier === senders.get(write)) ??
@@ -42,6 +40,8 @@ export function createQueue(host: Host, book: Book): Queue {
     if (ledger.loaded().size) remember(lines, keyOf(owner), () => createLine(host, book, owner, courierFor)).start()
   }
 
+  const review = () => lines.forEach((line) => line.review())
+  ledger.listen(review)
   // The first change is the list being read from storage, or made.
   const stopListening = ledger.listen(() => {
     stopListening()
@@ -51,8 +51,14 @@ export function createQueue(host: Host, book: Book): Queue {
   return {
     enqueue(courier, draft, expiresIn) {
       if (draft.payload.hasMarker) refuse('queued data must not hold CloudID or CDN, which storage cannot keep')
-      if (ledger.all().size >= MAX_WRITES) refuse(`${MAX_WRITES} writes are pending, which is the limit`, 'TOO_LARGE')
-      const queue = { expiresAt: host.now() + expiresIn, strikes: 0, isOfDefaultClient: courier.isDefault }
+      const isFull = ledger.all().size >= MAX_WRITES && ![...ledger.all().values()].some((write) => write.dismissedAt)
+      if (isFull) refuse(`${MAX_WRITES} writes are pending, which is the limit`, 'TOO_LARGE')
+      const queue = {
+        expiresAt: host.now() + expiresIn,
+        wasSent: false,
+        strikes: 0,
+        isOfDefaultClient: courier.isDefault,
+      }
       const write = recordOf(host, draft, { status: 'queued', queue })
       senders.set(write, courier)
       if (!ledger.change(() => ledger.add(write, true)))
@@ -62,10 +68,9 @@ export function createQueue(host: Host, book: Book): Queue {
     serve(courier) {
       couriers.add(courier)
       // A line whose account has signed out finds no courier, and stops.
-      lines.forEach((line) => line.review())
+      review()
       start(courier.owner())
     },
     nudge: (courier) => lines.size && lines.get(keyOf(courier.owner()))?.nudge(),
-    review: (owner) => lines.get(keyOf(owner))?.review(),
   }
 }

@@ -5,6 +5,9 @@ import type { FinalReply } from '../transport/send'
 import { jsonCopy } from '../values/copy'
 import type { Data, Untyped } from '../values/guards'
 
+/** Receipts are kept for seven days, so for an older write a missing one proves nothing. */
+export const PROVABLE_FOR = 6 * 24 * 3600_000
+
 export type WriteStatus = 'queued' | 'sending' | Outcome
 
 export interface WriteError {
@@ -37,8 +40,8 @@ export interface Owner {
 
 export interface Queueing {
   expiresAt: number
-  /** A send has left, and may have run. */
-  wasSent?: boolean
+  /** A send has left, and may have run. It is stored from the start, so that setting it needs no more room. */
+  wasSent: boolean
   /** Crashes and function time limits so far. */
   strikes: number
   /** The default client queued it, so that client's settings apply after a relaunch too. */
@@ -89,6 +92,11 @@ export interface WriteRecord {
   isParted?: boolean
   dismissedAt?: number
 }
+
+export type Queued = WriteRecord & { queue: Queueing }
+
+/** Whether it keeps its intent from being placed again. */
+export const guards = (write: WriteRecord): boolean => write.status !== 'not-applied'
 
 /** Whether its outcome is still to be learned. */
 export const isOpen = (write: WriteRecord): boolean => write.status === 'unknown' && !write.error

@@ -10,26 +10,36 @@ const WORDS: Record<WriteStatus, string> = {
 }
 const HINTS: Partial<Record<WriteStatus, string>> = { queued: '联网后会自动提交', unknown: '请勿重复提交' }
 
+/** A long queue is summed up, so that it neither buries an order nor fills each `setData`. */
+const MAX_QUEUED_ROWS = 10
+
 type Tap = WechatMiniprogram.BaseEvent<WechatMiniprogram.IAnyObject, { id: string }>
 
 /** Data and results stay out of `setData`. */
 function toRow({ id, name, status, error }: PendingWrite) {
-  const reason = error?.code === 'BUSINESS' && !error.userMessage.includes(WORDS[status]) ? error.userMessage : ''
+  const hasReason = error?.code === 'BUSINESS' || error?.code === 'CONFLICT'
+  const reason = hasReason && !error.userMessage.includes(WORDS[status]) ? error.userMessage : ''
   const isDismissible = status !== 'queued' && status !== 'sending'
   return { id, name, status, words: WORDS[status], hint: reason || HINTS[status] || '', isDismissible }
+}
+
+function toData(writes: PendingWrite[]) {
+  let queued = 0
+  const rows = writes.filter(({ status }) => status !== 'queued' || ++queued <= MAX_QUEUED_ROWS).map(toRow)
+  return { rows, more: writes.length - rows.length }
 }
 
 const stops = new WeakMap<object, () => void>()
 
 Component({
   properties: { labels: { type: Object, value: {} } },
-  data: { rows: [] as ReturnType<typeof toRow>[] },
+  data: toData([]),
 
   lifetimes: {
     attached() {
       stops.set(
         this,
-        watchWrites((writes) => this.setData({ rows: writes.map(toRow) })),
+        watchWrites((writes) => this.setData(toData(writes))),
       )
     },
     detached() {

@@ -1,0 +1,365 @@
+import { CRASH, HOUR, MINUTE, START, TOKEN, always, clock, db, ending, follow, logged } from '../client/world'
+import { orders, pass, phone, relaunch, run, runUnder, start, tokens, useWorld } from '../client/world'
+import { CAKE, DAY, LOCKED, QUOTA, SOLD_OUT, TEA, THREW, decideFirst, fillStorage } from './support'
+import { leaveUnknown, settle, statuses, stored, watch } from './support'
+
+useWorld()
+
+const UNHEARD = { ...CRASH, ran: true }
+
+test('a write is stored with its data before its first send, and both go when its caller is answered', async () => {
+  let before
+  phone.faults = () => void (before = stored())
+  const call = start('order', TEA, LOCKED)
+  expect(db.pendingWrites()).toStrictEqual(
+    expect.arrayContaining([
+      { id: expect.any(String), name: 'order', data: TEA, lock: 'checkout', status: 'sending', createdAt: START },
+    ]),
+  )
+  expect((await ending(call)).writeId).toBeUndefined()
+  expect(before).toContain('茶')
+  expect([db.pendingWrites(), stored().includes('茶')]).toEqual([[], false])
+})
+
+test.each([
+  ['a refusal', () => (decideFirst(SOLD_OUT), 'ok')],
+  ['a handler that threw under atMostOnce', () => (decideFirst(THREW), 'ok')],
+  ['proof that nothing ran', () => QUOTA],
+])('%s is a final answer', async (_what, arrange) => {
+  const error = await runUnder(arrange(), 'order', TEA, TOKEN)
+  expect([error.name, error.writeId, db.pendingWrites()]).toEqual(['DbError', undefined, []])
+  expect(stored()).not.toContain('茶')
+})
+
+test('other kinds of call are never listed', async () => {
+  for (const options of [{}, { idempotent: true }, { idempotent: 'read' }]) await runUnder(CRASH, 'save', TEA, options)
+  expect(db.pendingWrites()).toEqual([])
+})
+
+test('entries are copies, as plain as setData needs them, and oldest first whatever the clock says', async () => {
+  await leaveUnknown(CRASH, { at: new Date(0), none: undefined })
+  clock.setSystemTime(START - DAY)
+  await leaveUnknown(CRASH, CAKE)
+  db.pendingWrites()[1].data.item = 'edited'
+  const before = db.pendingWrites()
+  relaunch()
+  expect(db.pendingWrites()).toEqual(before)
+  expect(before.map(({ data }) => data)).toEqual([{ at: '1970-01-01T00:00:00.000Z' }, CAKE])
+})
+
+describe('with no caller to tell', () => {
+  test('a write that timed out is named by its error, for the same call too', async () => {
+    const { writeId } = await runUnder('lose-reply', 'order', TEA, TOKEN)
+    expect(await runUnder(QUOTA, 'order', TEA, TOKEN)).toMatchObject({ outcome: 'unknown', writeId })
+    expect(db.pendingWrites()).toMatchObject([{ id: writeId, status: 'unknown' }])
+  })
+
+  test('a write that no call can repeat is listed, and is not named by its error', async () => {
+    const error = await runUnder('lose-reply', 'order', TEA, { ...TOKEN, lock: false })
+    expect([error.writeId, error.userMessage, statuses()]).toEqual([undefined, '结果尚未确认，请稍后查看', ['unknown']])
+  })
+
+  test.each([
+    ['applied', { replyDelay: 1000 }, [], { result: { order: 1 } }],
+    ['not-applied', { replyDelay: 1000 }, [SOLD_OUT], { error: { businessCode: 'SOLD_OUT', userMessage: '已售罄' } }],
+    ['not-applied', { ...QUOTA, replyDelay: 1000 }, [], { error: { outcome: 'not-applied' } }],
+  ])('a cancelled write learns that it is %s from its late answer, and stays', async (status, fault, verdicts, end) => {
+    decideFirst(...verdicts)
+    phone.script(fault)
+    const cancelToken = db.createCancelToken()
+    start('order', TEA, { ...TOKEN, cancelToken })
+    cancelToken.cancel()
+    expect(statuses()).toEqual(['unknown'])
+    await pass(2000)
+    relaunch()
+    expect(db.pendingWrites()).toMatchObject([{ status, ...end }])
+  })
+
+  test.each([400 * DAY, -400 * DAY])('a killed write outlasts a clock that moves by %d ms', async (jump) => {
+    phone.script({ replyDelay: 1000 })
+    start('order', TEA, TOKEN)
+    await pass(500)
+    clock.setSystemTime(clock.now + jump)
+    relaunch()
+    expect(db.pendingWrites()).toMatchObject([{ status: 'unknown', data: TEA }])
+    expect(await run('order', TEA, TOKEN)).toMatchObject({ code: 'CONFLICT', result: { order: 1 } })
+    expect([orders, db.pendingWrites()]).toEqual([[TEA], []])
+  })
+})
+
+describe('dismissing', () => {
+  test.each([
+    [23 * HOUR, 1],
+    [25 * HOUR, 2],
+  ])('hides an unknown write, and %d ms later the same call leaves %d orders', async (wait, count) => {
+    const id = await leaveUnknown(UNHEARD)
+    await pass(3 * DAY)
+    expect([db.dismissWrite(id), db.dismissWrite(id), db.pendingWrites()]).toEqual([true, false, []])
+    expect(stored()).not.toContain('茶')
+    await pass(wait)
+    relaunch()
+    await run('order', TEA, TOKEN)
+    expect([orders.length, stored().trim()]).toEqual([count, expect.not.stringContaining(id)])
+  })
+
+  test('shows a hidden write again when its retry goes unanswered', async () => {
+    const id = await leaveUnknown(UNHEARD)
+    db.dismissWrite(id)
+    await leaveUnknown(CRASH)
+    expect(db.pendingWrites()).toMatchObject([{ id, data: TEA }])
+  })
+
+  test('an applied write makes the same call a new purchase', async () => {
+    const id = await leaveUnknown(UNHEARD)
+    await settle(id)
+    db.dismissWrite(id)
+    expect(await run('order', TEA, TOKEN)).toMatchObject({ result: { order: 2 }, duplicate: false })
+  })
+
+  test('does nothing to a write that is out, or to an id that is not listed', async () => {
+    const call = start('order', TEA, TOKEN)
+    const ids = [db.pendingWrites()[0].id, 'other', undefined, {}]
+    expect([ids.map(db.dismissWrite), statuses()]).toEqual([[false, false, false, false], ['sending']])
+    await ending(call)
+  })
+})
+
+describe('a call with other data under the same lock', () => {
+  test.each([
+    ['the first', UNHEARD, CRASH, ['applied', 'not-applied']],
+    ['the second', CRASH, UNHEARD, ['not-applied', 'applied']],
+    ['neither', CRASH, CRASH, ['not-applied', 'not-applied']],
+  ])('is its own entry, when %s ran', async (_which, first, second, expected) => {
+    const ids = [await leaveUnknown(first, TEA, LOCKED), await leaveUnknown(second, CAKE, LOCKED)]
+    expect([tokens().length, statuses()]).toEqual([1, ['unknown', 'unknown']])
+    relaunch()
+    for (const id of ids.reverse()) await settle(id)
+    expect(statuses()).toEqual(expected)
+  })
+
+  test('that goes through leaves the first listed as not made', async () => {
+    await leaveUnknown(CRASH, TEA, LOCKED)
+    await run('order', CAKE, LOCKED)
+    expect(db.pendingWrites()).toMatchObject([
+      { data: TEA, status: 'not-applied', error: { userMessage: '没有提交成功' } },
+    ])
+  })
+
+  test('has a plain retry of its own', async () => {
+    await leaveUnknown(CRASH, TEA, LOCKED)
+    await leaveUnknown(UNHEARD, CAKE, LOCKED)
+    expect(await run('order', CAKE, LOCKED)).toMatchObject({ result: { order: 1 }, duplicate: true })
+  })
+
+  test('that is refused ends the first too, even if that arrives later', async () => {
+    await leaveUnknown({ delay: 2 * MINUTE }, TEA, LOCKED)
+    decideFirst(SOLD_OUT)
+    await run('order', CAKE, LOCKED)
+    await pass(5 * MINUTE)
+    expect([statuses(), orders]).toEqual([['not-applied'], []])
+  })
+
+  test('that takes the token a week later does not prove that the first never ran', async () => {
+    await leaveUnknown(UNHEARD, TEA, LOCKED)
+    await pass(8 * DAY)
+    decideFirst()
+    await run('order', CAKE, LOCKED)
+    expect([statuses(), orders]).toEqual([['unknown'], [TEA, CAKE]])
+  })
+})
+
+describe('storage', () => {
+  test.each([
+    ['is too large', () => ({ text: 'x'.repeat(300_000) })],
+    ['holds a CloudID', () => ({ mobile: phone.wx.cloud.CloudID('id') })],
+  ])('leaves out data that %s, and the token still guards', async (_why, make) => {
+    await leaveUnknown(UNHEARD, make())
+    relaunch()
+    expect(db.pendingWrites().map(({ data, status }) => [data, status])).toEqual([[undefined, 'unknown']])
+    expect(await run('order', make(), TOKEN)).toMatchObject({ result: { order: 1 }, duplicate: true })
+  })
+
+  test('keeps the data of a write whose answer is too large to store', async () => {
+    decideFirst({ status: 'done', result: 'x'.repeat(300_000) })
+    await settle(await leaveUnknown(UNHEARD))
+    relaunch()
+    expect(db.pendingWrites()).toMatchObject([{ status: 'applied', data: TEA }])
+    expect((await run('order', TEA, TOKEN)).result).toHaveLength(300_000)
+  })
+
+  test('has room for twenty tokens, though the app takes every byte that it can get', async () => {
+    await run('other')
+    for (let n = 0; n < 20; n++) {
+      fillStorage()
+      await leaveUnknown(UNHEARD, { n })
+    }
+    relaunch()
+    for (let n = 0; n < 20; n++) await run('order', { n }, TOKEN)
+    expect([orders.length, db.pendingWrites()]).toEqual([20, []])
+  })
+
+  test('gets that room back as writes end', async () => {
+    await run('other')
+    for (let n = 0; n < 60; n++) {
+      fillStorage()
+      await leaveUnknown(UNHEARD, { n })
+      relaunch()
+      await run('order', { n }, TOKEN)
+    }
+    expect(orders).toHaveLength(60)
+  })
+
+  test('that may have lost a token never leads to not-applied', async () => {
+    phone.storageFailure = 'write DB data fail'
+    await leaveUnknown(UNHEARD)
+    relaunch()
+    expect(await runUnder(QUOTA, 'order', TEA, TOKEN)).toMatchObject({ code: 'QUOTA', outcome: 'unknown' })
+  })
+})
+
+describe('at the limit of 2,000', () => {
+  let oldest
+  beforeEach(async () => {
+    phone.setOnline(false)
+    await db.dbEnqueue('checkIn', { n: 0 })
+    oldest = await leaveUnknown(CRASH)
+    for (let n = 2; n < 2000; n++) await db.dbEnqueue('checkIn', { n })
+  })
+  afterEach(() => phone.relaunch())
+
+  test('dbEnqueue rejects, and another write drops the oldest that is not queued', async () => {
+    await expect(db.dbEnqueue('checkIn')).rejects.toMatchObject({ code: 'TOO_LARGE', outcome: 'not-applied' })
+    const newest = await leaveUnknown(CRASH, CAKE)
+    const list = db.pendingWrites()
+    expect([list.length, list.filter(({ status }) => status !== 'queued')]).toMatchObject([2000, [{ id: newest }]])
+  })
+
+  test('dismissing makes room', async () => {
+    db.dismissWrite(oldest)
+    await db.dbEnqueue('checkIn')
+    expect(statuses()).toEqual(Array(2000).fill('queued'))
+  })
+})
+
+describe('accounts', () => {
+  test('each sees, settles and dismisses only its own', async () => {
+    db.configure({ account: 'ann' })
+    const id = await leaveUnknown(UNHEARD)
+    db.configure({ account: 'bob' })
+    expect([db.pendingWrites(), db.dismissWrite(id)]).toEqual([[], false])
+    expect(await settle(id)).toMatchObject({ code: 'INVALID' })
+    expect(await run('order', TEA, TOKEN)).toMatchObject({ result: { order: 2 } })
+    db.configure({ account: 'ann' })
+    expect(db.pendingWrites()).toMatchObject([{ id }])
+  })
+
+  test.each([() => {}, relaunch])('writes made with none pass to the first, for good (%#)', async (between) => {
+    const id = await leaveUnknown(UNHEARD)
+    between()
+    db.configure({ account: 'ann' })
+    await pass()
+    relaunch()
+    expect(db.pendingWrites()).toEqual([])
+    db.configure({ account: 'bob' })
+    expect(db.pendingWrites()).toEqual([])
+    db.configure({ account: 'ann' })
+    expect(db.pendingWrites()).toMatchObject([{ id }])
+  })
+
+  test('a retry after signing in again is of the latest write', async () => {
+    db.configure({ account: 'ann' })
+    await leaveUnknown(CRASH)
+    db.configure({ account: undefined })
+    await leaveUnknown(UNHEARD)
+    db.configure({ account: 'ann' })
+    await run('order', TEA, TOKEN)
+    expect(orders).toHaveLength(1)
+  })
+
+  test('one idempotencyKey is another key under each', async () => {
+    for (const account of ['ann', 'bob', 'ann']) {
+      db.configure({ account })
+      await run('order', { account }, { idempotencyKey: 'A1' })
+    }
+    expect(orders).toEqual([{ account: 'ann' }, { account: 'bob' }])
+  })
+
+  test('a key that was used with no account still guards after the login', async () => {
+    await leaveUnknown(UNHEARD, TEA, { idempotencyKey: 'A1' })
+    db.configure({ account: 'ann' })
+    expect(await run('order', TEA, { idempotencyKey: 'A1' })).toMatchObject({ result: { order: 1 }, duplicate: true })
+  })
+})
+
+describe('a client from createClient', () => {
+  const orderOn = (client, data = TEA) => ending(follow(client.dbRequest('order', data, LOCKED)))
+
+  test('follows the default client’s account unless it has its own', async () => {
+    const [follower, own] = [db.createClient(), db.createClient({ account: 'bob' })]
+    db.configure({ account: 'ann' })
+    always(UNHEARD)
+    const { writeId } = await orderOn(follower)
+    always('ok')
+    expect([statuses(), statuses(follower), statuses(own)]).toEqual([['unknown'], ['unknown'], []])
+    expect(await settle(writeId, follower)).toMatchObject({ status: 'applied' })
+    db.configure({ account: 'bob' })
+    expect([statuses(follower), follower.dismissWrite(writeId)]).toEqual([[], false])
+  })
+
+  test('keeps another environment’s writes apart', async () => {
+    const other = db.createClient({ env: 'other' })
+    always(UNHEARD)
+    const { writeId } = await orderOn(other)
+    always('ok')
+    expect([statuses(), statuses(other)]).toEqual([[], ['unknown']])
+    await settle(writeId, other)
+    expect(phone.sends.at(-1).config).toEqual({ env: 'other' })
+  })
+
+  test('leaves a write listed that another client still has out', async () => {
+    decideFirst(SOLD_OUT)
+    phone.script({ replyDelay: 100 }, { delay: 200, lose: 'reply' })
+    start('order', TEA, LOCKED)
+    void db.createClient().dbRequest('order', TEA, LOCKED)
+    await pass(300)
+    relaunch()
+    await run('order', TEA, LOCKED)
+    expect(orders).toEqual([TEA])
+  })
+})
+
+describe('watchWrites', () => {
+  test('gives the list now and after each change, until it is stopped', async () => {
+    const { stop, history } = watch()
+    expect(history()).toEqual([''])
+    await run('order', TEA, TOKEN)
+    await leaveUnknown(UNHEARD)
+    await pass(MINUTE)
+    db.configure({ account: 'ann' })
+    db.configure({ account: 'bob' })
+    stop()
+    stop()
+    await run('order', TEA, TOKEN)
+    expect(history()).toEqual(['', 'sending', '', 'sending', 'unknown', 'applied', ''])
+  })
+
+  test('a watcher that dismisses what it is shown is left with the latest list', async () => {
+    await settle(await leaveUnknown(UNHEARD))
+    let shown
+    const stop = db.watchWrites((list) => {
+      list.forEach(({ id }) => db.dismissWrite(id))
+      shown = list
+    })
+    stop()
+    expect(shown).toEqual([])
+  })
+
+  test('a watcher that throws harms no write', async () => {
+    const stop = db.watchWrites(() => JSON.parse('{'))
+    expect(await run('order', TEA, TOKEN)).toMatchObject({ result: { order: 1 } })
+    expect(logged).toHaveLength(3)
+    stop()
+  })
+
+  test('needs a function', () => expect(() => db.watchWrites({})).toThrow(/INVALID.*needs a function/))
+})

@@ -1,0 +1,369 @@
+import { deduped } from '../client/scripted-server'
+import { CRASH, FRESH, HOUR, MINUTE, READ, always, checkIns, clock, db, functions, orders } from '../client/world'
+import { pass, phone, relaunch, run, saves, sleep, times, useWorld } from '../client/world'
+import { DAY, PERMISSION, QUOTA, SOLD_OUT, TEA, THREW, decideFirst, fillStorage } from './support'
+import { questions, settle, statuses, stored, watch } from './support'
+
+useWorld()
+
+const done = () => checkIns.map(({ n }) => n)
+const reconnect = () => (phone.setOnline(false), phone.setOnline(true))
+const foreground = () => (phone.hide(), phone.show())
+
+async function enqueue(...numbers) {
+  const ids = []
+  for (const n of numbers) ids.push((await db.dbEnqueue('checkIn', { n })).id)
+  return ids
+}
+
+test('a write is in storage when dbEnqueue resolves, with its data as it was', async () => {
+  phone.setOnline(false)
+  const data = { n: 1, bytes: Uint8Array.of(7).buffer }
+  const { id } = await db.dbEnqueue('checkIn', data)
+  data.n = 2
+  relaunch()
+  expect(db.pendingWrites()).toMatchObject([{ id, name: 'checkIn', data: { n: 1 }, status: 'queued' }])
+  phone.setOnline(true)
+  await pass()
+  expect([checkIns, stored().includes(id)]).toEqual([[{ n: 1, bytes: { type: 'Buffer', data: [7] } }], false])
+})
+
+test.each([
+  ['storage is broken', () => ((phone.storageFailure = 'write DB data fail'), ['checkIn']), 'TOO_LARGE'],
+  ['storage is full', () => (fillStorage(), ['checkIn']), 'TOO_LARGE'],
+  ['it is over 256 KB', () => ['checkIn', { text: 'x'.repeat(300_000) }], 'TOO_LARGE'],
+  ['it holds a CloudID', () => ['checkIn', { mobile: phone.wx.cloud.CloudID('id') }], 'INVALID'],
+  ['its data is a function', () => ['checkIn', () => ({})], 'INVALID'],
+  ['it has no name', () => [''], 'INVALID'],
+  ['it has an unknown option', () => ['checkIn', {}, { lock: 'a' }], 'INVALID'],
+  ...[0, -1, NaN, '1', 6 * DAY + 1].map((expiresIn) => [
+    `expiresIn is ${expiresIn}`,
+    () => ['checkIn', {}, { expiresIn }],
+    'INVALID',
+  ]),
+])('dbEnqueue rejects, with nothing sent, when %s', async (_why, arrange: () => unknown[], code) => {
+  await expect(db.dbEnqueue(...arrange())).rejects.toMatchObject({ name: 'DbError', code, outcome: 'not-applied' })
+  await pass(MINUTE)
+  expect([phone.sends, db.pendingWrites()]).toEqual([[], []])
+})
+
+test('each call is its own intent, and they go one at a time, in order', async () => {
+  always({ delay: 100 })
+  await enqueue(1, 1, 2)
+  await pass(1000)
+  expect([done(), times()]).toEqual([
+    [1, 1, 2],
+    [0, 100, 200],
+  ])
+})
+
+test('a success is shown as applied, leaves the list, and expires the cache', async () => {
+  await run('read', {}, FRESH)
+  const { stop, history, lists } = watch()
+  await enqueue(1)
+  await pass()
+  stop()
+  expect([history(), lists[3][0].result]).toEqual([['', 'queued', 'sending', 'applied', ''], { checkIn: 1 }])
+  expect(await run('read', {}, FRESH)).toMatchObject({ result: { run: 2 } })
+})
+
+test.each([
+  ['a read', () => run('other', {}, READ)],
+  ['configure', () => db.configure({})],
+  ['pendingWrites', () => db.pendingWrites()],
+  ['createClient', () => db.createClient()],
+])('the queue starts in a new launch with %s', async (_what, use) => {
+  always('lose-reply')
+  await enqueue(1, 2)
+  await pass(1000)
+  relaunch()
+  always('ok')
+  await use()
+  await pass()
+  expect(done()).toEqual([1, 2])
+})
+
+test.each(['lose-request', 'lose-reply', 'unavailable', 'throttled', { delay: 50_000 }])(
+  'a write keeps its place through %j',
+  async (fault) => {
+    always(fault)
+    await enqueue(1, 2)
+    await pass(40_000)
+    expect(phone.sends.filter(({ data }) => data.n === 2)).toEqual([])
+    always('ok')
+    await pass(2 * MINUTE)
+    expect([done(), statuses()]).toEqual([[1, 2], []])
+  },
+)
+
+test('an answer that comes after its try has ended lets the next write go at once', async () => {
+  db.configure({ timeout: 1000 })
+  always('unavailable')
+  await enqueue(1, 2)
+  await pass(HOUR)
+  phone.script({ replyDelay: 2000 })
+  always('ok')
+  while (!checkIns.length) await clock.nextAsync()
+  await pass(2000)
+  expect(done()).toEqual([1, 2])
+})
+
+describe.each([
+  ['reconnecting', reconnect],
+  ['the foreground', foreground],
+])('%s', (_what, resume) => {
+  test.each(['unavailable', PERMISSION, QUOTA])('ends the wait after %j', async (fault) => {
+    always(fault)
+    await enqueue(1, 2)
+    await pass(HOUR)
+    always('ok')
+    resume()
+    await pass()
+    expect(done()).toEqual([1, 2])
+  })
+})
+
+test('a long time offline does not slow the tries after it', async () => {
+  phone.setOnline(false)
+  await enqueue(1)
+  await pass(2 * HOUR)
+  phone.script('unavailable')
+  phone.setOnline(true)
+  await pass(3000)
+  expect(done()).toEqual([1])
+})
+
+test('a reconnection that the phone does not report is found', async () => {
+  phone.setOnline(false)
+  await enqueue(1)
+  await pass(5000)
+  phone.setOnline(true, { silent: true })
+  await pass(10_000)
+  expect(done()).toEqual([1])
+})
+
+test('a phone that wrongly says that it is offline still drains', async () => {
+  phone.wx.getNetworkType = ({ success }) => void Promise.resolve({ networkType: 'none' }).then(success)
+  await enqueue(1, 2)
+  await pass(2 * MINUTE)
+  expect(done()).toEqual([1, 2])
+})
+
+test.each([
+  ['PERMISSION', () => always(PERMISSION), 1],
+  ['QUOTA', () => always(QUOTA), 1],
+  ['a failed ready', () => db.configure({ ready: () => Promise.reject(new Error('no login')) }), 0],
+])('%s pauses it and drops nothing, until a call gets through', async (_what, arrange, sends) => {
+  arrange()
+  await Promise.all([enqueue(1), enqueue(2)])
+  await pass(10 * HOUR)
+  expect([statuses(), phone.sends.length]).toEqual([['queued', 'queued'], sends])
+  always('ok')
+  db.configure({ ready: undefined })
+  await run('other', {}, READ)
+  await pass()
+  expect(done()).toEqual([1, 2])
+})
+
+describe('accounts', () => {
+  test('another account’s writes wait for it, and hold nobody up', async () => {
+    db.configure({ account: 'ann' })
+    always({ delay: 100 })
+    await enqueue(1, 2)
+    await pass(50)
+    db.configure({ account: 'bob' })
+    await enqueue(3)
+    await pass(HOUR)
+    relaunch()
+    db.configure({})
+    await pass(HOUR)
+    expect(done()).toEqual([1, 3])
+    db.configure({ account: 'ann' })
+    await pass(1000)
+    expect(done()).toEqual([1, 3, 2])
+  })
+
+  test('writes go under the account that ready signs in', async () => {
+    db.configure({ ready: () => sleep(100).then(() => db.configure({ account: 'ann' })) })
+    await enqueue(1, 2)
+    await pass(1000)
+    expect([done(), phone.sends.length]).toEqual([[1, 2], 2])
+  })
+
+  test('a login while a write is out does not send it twice', async () => {
+    always({ delay: 100 })
+    await enqueue(1, 2)
+    await pass(50)
+    db.configure({ account: 'ann' })
+    await pass(1000)
+    expect([done(), phone.sends.length]).toEqual([[1, 2], 2])
+  })
+
+  test('clients of one account share one line, and each write goes with its client’s settings', async () => {
+    const client = db.createClient({ unwrap: db.envelopes.code() })
+    decideFirst({ status: 'done', result: { code: 3, message: '余额不足' } })
+    always({ delay: 100 })
+    await Promise.all([enqueue(1), client.dbEnqueue('order', TEA), enqueue(2)])
+    await pass(1000)
+    expect([times(), db.pendingWrites()]).toMatchObject([[0, 100, 200], [{ error: { userMessage: '余额不足' } }]])
+  })
+})
+
+describe('taking a write back', () => {
+  test.each([
+    ['dismissWrite', (id) => db.dismissWrite(id), true, []],
+    ['settleWrite', (id) => settle(id).then(({ status }) => status), 'not-applied', ['not-applied']],
+  ])('%s does it after hours offline and a relaunch', async (_how, takeBack, answer, left) => {
+    phone.setOnline(false)
+    const [first] = await enqueue(1, 2)
+    await pass(2 * HOUR)
+    relaunch()
+    expect(await takeBack(first)).toBe(answer)
+    phone.setOnline(true)
+    await pass()
+    expect([done(), statuses()]).toEqual([[2], left])
+  })
+
+  test('works while it waits for ready, and after sends that certainly never ran', async () => {
+    db.configure({ ready: () => sleep(100) })
+    phone.script(QUOTA)
+    const [first, second] = await enqueue(1, 2, 3)
+    await pass(50)
+    expect(db.dismissWrite(first)).toBe(true)
+    await pass(1000)
+    expect(db.dismissWrite(second)).toBe(true)
+    await pass()
+    expect(done()).toEqual([3])
+  })
+
+  test.each([() => {}, relaunch])('is refused once it has been sent (%#)', async (between) => {
+    always('lose-reply')
+    const [id] = await enqueue(1)
+    await pass(11_000)
+    between()
+    expect([db.dismissWrite(id), await settle(id)]).toMatchObject([false, { code: 'BUSY' }])
+    always('ok')
+    await pass(MINUTE)
+    expect([done(), statuses()]).toEqual([[1], []])
+  })
+
+  test.each([
+    ['full', fillStorage],
+    ['broken', () => void (phone.storageFailure = 'write DB data fail')],
+  ])('never succeeds for a write that ran while storage was %s', async (_how, spoil) => {
+    phone.setOnline(false)
+    const [id] = await enqueue(1)
+    spoil()
+    always('lose-reply')
+    phone.setOnline(true)
+    await pass(1000)
+    relaunch()
+    const isTakenBack = db.dismissWrite(id)
+    always('ok')
+    await pass(MINUTE)
+    expect(done()).toEqual(isTakenBack ? [] : [1])
+  })
+})
+
+test('full storage does not hold the queue up', async () => {
+  phone.setOnline(false)
+  await enqueue(1, 2)
+  fillStorage()
+  phone.setOnline(true)
+  await pass()
+  expect([done(), statuses()]).toEqual([[1, 2], []])
+})
+
+describe('a write leaves the queue, stays listed, and lets the next go', () => {
+  async function expectEnd(expected, asked) {
+    await enqueue(1)
+    await pass(HOUR)
+    relaunch()
+    expect([db.pendingWrites(), done(), questions().length]).toMatchObject([[expected], [1], asked])
+    expect([db.dismissWrite(db.pendingWrites()[0].id), statuses()]).toEqual([true, []])
+  }
+
+  test.each([
+    ['a refusal', SOLD_OUT, { status: 'not-applied', error: { userMessage: '已售罄' } }],
+    ['an atMostOnce handler that threw', THREW, { status: 'unknown', error: { code: 'FUNCTION_ERROR' } }],
+    ['an answer that looks like a refusal', { status: 'done', result: { ok: false } }, { status: 'unknown' }],
+  ])('on %s', async (_what, verdict, expected) => {
+    decideFirst(verdict)
+    await db.dbEnqueue('order', TEA)
+    await expectEnd(expected, 0)
+  })
+
+  test('when its function is missing', async () => {
+    await db.dbEnqueue('missing')
+    await expectEnd({ status: 'not-applied', error: { code: 'CONFIG' } }, 0)
+  })
+
+  test('when its function is not wrapped', async () => {
+    await db.dbEnqueue('save')
+    await expectEnd({ status: 'unknown', error: { code: 'CONFIG' } }, 0)
+  })
+
+  test('after one send to a route that has shown no mark', async () => {
+    await run('save', {}, { idempotent: 'token' })
+    phone.script({ error: -501001, ran: true })
+    await db.dbEnqueue('save')
+    await expectEnd({ status: 'unknown' }, 0)
+    expect(saves).toHaveLength(2)
+  })
+
+  test.each([
+    [-504002, false, 'not-applied'],
+    [-504003, false, 'not-applied'],
+    [-504003, true, 'applied'],
+  ])('at its third %d, counted across launches (ran: %s)', async (error, ran, status) => {
+    phone.script({ error }, 'unavailable', { error }, { error, ran })
+    await db.dbEnqueue('order', TEA)
+    await pass(100)
+    relaunch()
+    await expectEnd({ status }, 1)
+    expect(phone.sends.filter(({ name }) => name === 'order')).toHaveLength(5)
+  })
+
+  test('as unknown, when the one question fails too', async () => {
+    phone.faults = ({ name }) => (name === 'order' ? CRASH : 'ok')
+    await db.dbEnqueue('order', TEA)
+    await expectEnd({ status: 'unknown' }, 1)
+  })
+
+  test.each([
+    [undefined, DAY],
+    [{ expiresIn: MINUTE }, MINUTE],
+  ])('unsent, when it expires with %j', async (options, expiry) => {
+    phone.setOnline(false)
+    await db.dbEnqueue('order', TEA, options)
+    await pass(expiry - 1)
+    expect(statuses()).toEqual(['queued'])
+    await pass(1)
+    expect(statuses()).toEqual(['not-applied'])
+    phone.sends.length = 0
+    phone.setOnline(true)
+    await expectEnd({ error: { outcome: 'not-applied' } }, 0)
+    expect(orders).toEqual([])
+  })
+
+  test.each([
+    ['lose-reply', 'applied', [TEA]],
+    [{ delay: 30 * MINUTE }, 'not-applied', []],
+  ])('settled once, when it expires after %j while the app is closed', async (fault, status, placed) => {
+    phone.script(fault)
+    await db.dbEnqueue('order', TEA, { expiresIn: MINUTE })
+    await pass(1000)
+    relaunch()
+    await pass(2 * MINUTE)
+    await expectEnd({ status }, 1)
+    expect(orders).toEqual(placed)
+  })
+
+  test('when it expires behind a write that is slow', async () => {
+    functions.checkIn = deduped((data) => sleep(5000).then(() => ({ status: 'done', result: checkIns.push(data) })))
+    await enqueue(1)
+    await db.dbEnqueue('order', TEA, { expiresIn: 1000 })
+    await pass(MINUTE)
+    expect([statuses(), orders]).toEqual([['not-applied'], []])
+  })
+})
