@@ -84,7 +84,7 @@ describe('version 1 opens', () => {
     db.getStats()
     await pass()
     const { link, routes: moved } = JSON.parse(phone.storage.get('dbs:pace2'))
-    expect(link).toEqual({ trouble: 2, credit: -3, spread: 0.3, typical: expect.closeTo(500) })
+    expect(link).toEqual({ trouble: 2, credit: -3, spread: 0.3, typical: expect.closeTo(500), quickest: 280 })
     expect(Object.values(moved)).toEqual([
       { answers: 20, median: expect.closeTo(100) },
       { answers: 3, median: expect.closeTo(700) },
@@ -107,7 +107,7 @@ test('the current versions are what is written', async () => {
       /^{"result":{"city":"上海","run":1},"cachedAt":1767225600000,"edition":"[-\d_]+"}$/,
     ),
     'dbs:pace2': {
-      link: { trouble: number, credit: number, spread: number, typical: number },
+      link: { trouble: number, credit: number, spread: number, typical: number, quickest: number },
       routes: { [PACE_OF_READ]: { answers: 1, median: number } },
     },
   })

@@ -1,5 +1,6 @@
+import { createRealm } from 'wx-db-service/testing'
 import { deduped } from './scripted-server'
-import { CACHE, CRASH, READ, TOKEN, always, db, ending, functions, pass, phone, run } from './world'
+import { CACHE, CRASH, READ, TOKEN, always, db, ending, follow, functions, pass, phone, run } from './world'
 import { runTask, runUnder, sleep, start, useWorld, watchEvents } from './world'
 
 useWorld()
@@ -70,6 +71,29 @@ describe('the breaker', () => {
     expect(call.end).toMatchObject({ attempts: 1, stale: false })
   })
 
+  test.each([
+    ['is still waiting', 1000],
+    ['has failed', 16_000],
+  ])('lets each dbReload through at once, when its load %s', async (_, wait) => {
+    const realm = createRealm(phone, { globals: { Behavior: (definition) => definition, console: { warn() {} } } })
+    const { methods, lifetimes } = realm.load(require.resolve('wx-db-service')).requestBehavior()
+    const page = { ...methods, data: {}, setData() {} }
+    always('unavailable')
+    page.dbLoad('feed', 'read')
+    await pass(wait)
+    for (let taps = 0; taps < 3; taps++) {
+      phone.sends.length = 0
+      page.dbReload('feed')
+      await pass(500)
+      expect(phone.sends).toHaveLength(1)
+    }
+    always('ok')
+    const reloaded = follow(page.dbReload('feed'))
+    await pass()
+    expect(reloaded.end).toMatchObject({ status: 'success' })
+    lifetimes.detached.call(page)
+  })
+
   test('does not hold one function for another’s failures, even when it fails twice itself', async () => {
     await run('other', {}, CACHE)
     await openBreaker()
@@ -106,6 +130,16 @@ describe('the breaker', () => {
   })
 
   test.each([
+    { errCode: -501024, errMsg: 'cloud.callFunction:fail EXCEED_RATELIMIT' },
+    { errCode: -1, errMsg: 'cloud.callFunction:fail Error: errCode: -501000 | errMsg: EXCEED_RATELIMIT' },
+  ])('stays open when a function’s probe meets $errMsg', async (error) => {
+    await openBreaker()
+    await runUnder({ error }, 'read', {}, READ)
+    expect(phone.sends).toHaveLength(1)
+    expect(breakerChanges()).toEqual(['breaker-open'])
+  })
+
+  test.each([
     ['succeed', () => 'done'],
     ['fail', () => Promise.reject({ errCode: -501001 })],
   ])('of a task stays open while 500 other tasks %s', async (_, other) => {
@@ -117,13 +151,13 @@ describe('the breaker', () => {
     expect(failing).toHaveBeenCalledTimes(3)
   })
 
-  test('serves one who has waited through a long outage within 7 s of its end', async () => {
+  test('serves one who has waited through a long outage within 6 s of its end', async () => {
     await openBreaker()
     const call = start('read', {}, { ...READ, deadline: 120_000, maxRetries: 50, maxDelay: 300 })
     await pass(60_000)
-    expect(phone.sends.length).toBeLessThanOrEqual(10)
+    expect(phone.sends.length).toBeLessThanOrEqual(11)
     always('ok')
-    await pass(7000)
+    await pass(6000)
     expect(call.end).toMatchObject({ stale: false })
   })
 

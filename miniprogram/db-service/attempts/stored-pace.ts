@@ -27,7 +27,7 @@ export const routeKey = (id: string): string => hash(id.slice(0, ID_LENGTH))
 function fromVersion1([[trouble, credit, spread, typical], listed]: Version1): StoredPace {
   const routes: StoredPace['routes'] = {}
   for (const [id, [answers, median]] of listed) routes[routeKey(id)] = { answers, median: Math.exp(median) }
-  return { link: { trouble, credit, spread, typical: Math.exp(typical) }, routes }
+  return { link: { ...NEW_LINK, trouble, credit, spread, typical: Math.exp(typical) }, routes }
 }
 
 const isPositive = (value: unknown) => Number.isFinite(value) && (value as number) > 0
@@ -35,7 +35,7 @@ const isPositive = (value: unknown) => Number.isFinite(value) && (value as numbe
 const isLinkPace = (value: unknown): value is LinkPace =>
   isObject(value) &&
   [value.trouble, value.credit].every(Number.isFinite) &&
-  [value.spread, value.typical].every(isPositive)
+  [value.spread, value.typical, value.quickest].every(isPositive)
 
 const isRoutePace = (value: unknown): value is RoutePace =>
   isObject(value) && [value.answers, value.median].every(isPositive)

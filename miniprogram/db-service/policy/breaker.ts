@@ -6,10 +6,11 @@ export const ROUNDS_TO_OPEN = 3
 /** With this many functions failing it is the environment that is down, and one round is enough to hold each. */
 const FUNCTIONS_IN_OUTAGE = 3
 
-/** Trades load on a failing cloud against the wait after it is back, which is about half of this. */
-const PROBE_EVERY = 6200
-/** The quick rounds that opened the breaker have used up a probe's turn. Two turns still fit in a read's deadline. */
-const TURNS_AT_FIRST = 2
+/**
+ * The pauses before each probe for one waiting call, of which the last repeats. Half of a pause is the usual wait after
+ * the cloud is back. The early ones are longer, to make up to the cloud for the quick rounds that opened the breaker.
+ */
+const PAUSES = [9000, 9000, 7000, 5000]
 /** When several calls wait, each probe serves them all. */
 const PROBE_FOR_MANY = 2200
 /** Phones that failed together drift apart by this part of a pause, either way. */
@@ -21,7 +22,7 @@ export const isHeld = (rounds: number, failing: number): boolean =>
 
 /** The pause after `probes` probes. */
 export function probePause(probes: number, areManyWaiting: boolean, dice: number): number {
-  const alone = PROBE_EVERY * (probes ? 1 : TURNS_AT_FIRST)
+  const alone = PAUSES[Math.min(probes, PAUSES.length - 1)]!
   return (areManyWaiting ? PROBE_FOR_MANY : alone) * (1 + JITTER * (2 * dice - 1))
 }
 

@@ -14,6 +14,8 @@ export interface LinkPace {
   readonly spread: number
   /** The median time of a call to any route, in ms. */
   readonly typical: number
+  /** The quickest recent answer, in ms. It is mostly the link's own time, whatever the functions take. */
+  readonly quickest: number
 }
 
 export interface RoutePace {
@@ -23,7 +25,7 @@ export interface RoutePace {
 }
 
 /** One lost send, or two stalled ones, turn a new phone eager. A healthy cloud has the odd cold start too. */
-export const NEW_LINK: LinkPace = { trouble: -0.9, credit: 2, spread: 0.25, typical: 400 }
+export const NEW_LINK: LinkPace = { trouble: -0.9, credit: 2, spread: 0.25, typical: 400, quickest: 280 }
 
 const TROUBLE_PER_RESCUE = 1
 /** A send that is never answered is far stronger evidence than a slow one. */
@@ -47,6 +49,8 @@ const LEAST_SPREAD = 0.1
 /** An answer further off than this many spreads counts as only that far, so a cold start teaches little. */
 const OUTLIER = 3
 
+const towards = (time: number, latest: number) => time * (latest / time) ** (1 / MEDIAN_MEMORY)
+
 /** Learns from an answer that took `ms`. `route` is nothing at its first. */
 export function afterAnswer(
   link: LinkPace,
@@ -63,8 +67,9 @@ export function afterAnswer(
     spread += (clamp(Math.abs(error), LEAST_SPREAD, limit) - spread) / SPREAD_MEMORY
     median = route.median * Math.exp(Math.min(error, limit) / Math.min(answers, MEDIAN_MEMORY))
   }
-  const typical = link.typical * (median / link.typical) ** (1 / MEDIAN_MEMORY)
-  return { link: { trouble: link.trouble, credit: link.credit, spread, typical }, route: { answers, median } }
+  const typical = towards(link.typical, median)
+  const quickest = Math.min(took, towards(link.quickest, took))
+  return { link: { trouble: link.trouble, credit: link.credit, spread, typical, quickest }, route: { answers, median } }
 }
 
 /** Whether a copy that won, `waited` ms into its call, beat a stalled send and not just an unlucky one. */
@@ -80,6 +85,7 @@ export function afterCall(link: LinkPace, wasRescued: boolean, copies: number): 
     credit: clamp(link.credit + CREDIT_PER_CALL - copies ** 2, -MOST_CREDIT, MOST_CREDIT),
     spread: link.spread,
     typical: link.typical,
+    quickest: link.quickest,
   }
 }
 

@@ -11,9 +11,11 @@ test.each([
 })
 
 test.each([
-  ['the first probe for one call waits two turns', 0, false, [11_160, 13_640]],
-  ['the next waits one', 1, false, [5580, 6820]],
-  ['the pause does not grow', 50, false, [5580, 6820]],
+  ['the first probe for one call waits longest', 0, false, [8100, 9900]],
+  ['and so does the second', 1, false, [8100, 9900]],
+  ['the third comes sooner', 2, false, [6300, 7700]],
+  ['the fourth sooner still', 3, false, [4500, 5500]],
+  ['the pause then stays as it is', 50, false, [4500, 5500]],
   ['several calls hasten the first probe', 0, true, [1980, 2420]],
   ['and the later ones', 5, true, [1980, 2420]],
 ])('%s', (_, probes, areManyWaiting, range) => {

@@ -1,7 +1,7 @@
 import { afterAnswer, afterCall, afterLateAnswer, afterWeakHint } from '../../../miniprogram/db-service/policy/pace'
 import { isRescue, NEW_LINK } from '../../../miniprogram/db-service/policy/pace'
 
-const LINK = { trouble: 0, credit: 4, spread: 0.25, typical: 400 }
+const LINK = { trouble: 0, credit: 4, spread: 0.25, typical: 400, quickest: 200 }
 const ROUTE = { answers: 100, median: 400 }
 const near = (value) => expect.closeTo(value, 2)
 
@@ -27,7 +27,14 @@ describe('an answer', () => {
   })
 
   test('teaches the link what a typical call takes', () => {
-    expect(afterAnswer(LINK, undefined, 1600).link).toEqual({ ...LINK, typical: near(436.2) })
+    expect(afterAnswer(LINK, undefined, 1600).link).toMatchObject({ trouble: 0, credit: 4, typical: near(436.2) })
+  })
+
+  test.each([
+    ['that is the quickest yet is believed at once', 120, 120],
+    ['that is slower raises the quickest a little, so that a slower link is followed', 400, 208.85],
+  ])('%s', (_, ms, quickest) => {
+    expect(afterAnswer(LINK, ROUTE, ms).link.quickest).toBeCloseTo(quickest, 2)
   })
 })
 
