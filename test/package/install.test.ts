@@ -16,7 +16,7 @@ beforeAll(() => {
   equipped = join(folder, 'equipped')
   mkdirSync(equipped)
   // The manual's own command, so these are the versions that a new user gets.
-  npmInstall(equipped, '--ignore-scripts', ...samplesOf('docs/testing.md', 'sh')[0].split('.tgz ')[1].split(' '))
+  npmInstall(equipped, '--ignore-scripts', ...samplesOf('docs/en/testing.md', 'sh')[0].split('.tgz ')[1].split(' '))
 }, 10 * MINUTES)
 
 afterAll(() => rmSync(folder, { recursive: true }))
@@ -115,7 +115,7 @@ test(
     const app = join(equipped, 'cafe')
     cpSync(join(__dirname, 'cafe'), app, { recursive: true })
     npmInstall(app, published.tarball, '@vant/weapp')
-    const { label, text } = codeBlocks('docs/testing.md').find(({ label }) => label === 'menu.test.js')
+    const { label, text } = codeBlocks('docs/en/testing.md').find(({ label }) => label === 'menu.test.js')
     writeFileSync(join(app, label), text)
     expect(text.split('\n').length).toBeLessThanOrEqual(10)
     const report = run(app, [join(equipped, 'node_modules/.bin/jest'), '--json'], { timeout: 2 * MINUTES })
