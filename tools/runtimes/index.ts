@@ -1,47 +1,42 @@
 /** Usage: npm run test:runtimes -- [Jest arguments]. Runs the server suites on the older SDKs and the oldest Node. */
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execFile, execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { buildFunctions, buildServer, buildTesting } from '../build/node'
 
 const OLDEST_NODE = '12.17.0'
+/** The server suites that run functions. The others load neither the SDK nor the Node that is chosen here. */
+const SUITES = 'test/server/(?!audit|types|units)'
 
 /** conda-forge has no build this old. These packages hold the binaries from nodejs.org. */
 function installOldestNode(): string {
   const name = `node-${process.platform}-${process.arch}`
   const prefix = resolve('.cache', `node-${OLDEST_NODE}`)
   const node = join(prefix, 'node_modules', name, 'bin/node')
-  const install = [
-    'install',
-    '--prefix',
-    prefix,
-    '--ignore-scripts',
-    '--no-audit',
-    '--no-fund',
-    `${name}@${OLDEST_NODE}`,
-  ]
-  if (!existsSync(node)) execFileSync('npm', install, { stdio: 'inherit' })
+  const flags = ['--prefix', prefix, '--ignore-scripts', '--no-audit', '--no-fund']
+  if (!existsSync(node)) execFileSync('npm', ['install', ...flags, `${name}@${OLDEST_NODE}`], { stdio: 'inherit' })
   return node
+}
+
+/** The runs go side by side, so each prints its output when it ends. */
+function startSuites(name: string, variables: Record<string, string>): void {
+  const named = process.argv.slice(2)
+  const jest = ['node_modules/jest/bin/jest.js', '--selectProjects=main', '--runInBand']
+  const options = { env: { ...process.env, ...variables }, maxBuffer: Infinity }
+  execFile(process.execPath, [...jest, ...(named.length ? named : [SUITES])], options, (error, stdout, stderr) => {
+    console.log(`\n## ${name}\n\n${stdout}${stderr}`)
+    if (error) process.exitCode = 1
+  })
 }
 
 async function main(): Promise<void> {
   await Promise.all([buildServer(), buildTesting(), buildFunctions()])
-  const named = process.argv.slice(2)
-  const jest = ['node_modules/jest/bin/jest.js', '--selectProjects=main', '--runInBand']
   // `npm test` covers SDK 4.
-  const runtimes = {
-    [`wx-server-sdk 2.6.3 on Node ${OLDEST_NODE}`]: {
-      LOCAL_CLOUD_SDK: 'wx-server-sdk-2',
-      LOCAL_CLOUD_NODE: installOldestNode(),
-    },
-    'wx-server-sdk 3': { LOCAL_CLOUD_SDK: 'wx-server-sdk-3' },
-  }
-  for (const [name, variables] of Object.entries(runtimes)) {
-    console.log(`\n## ${name}\n`)
-    const args = [...jest, ...(named.length ? named : ['test/server/'])]
-    const { status } = spawnSync(process.execPath, args, { stdio: 'inherit', env: { ...process.env, ...variables } })
-    if (status !== 0) process.exitCode = 1
-  }
+  startSuites(`wx-server-sdk 2.6.3 on Node ${OLDEST_NODE}`, {
+    LOCAL_CLOUD_SDK: 'wx-server-sdk-2',
+    LOCAL_CLOUD_NODE: installOldestNode(),
+  })
+  startSuites('wx-server-sdk 3', { LOCAL_CLOUD_SDK: 'wx-server-sdk-3' })
 }
 
 void main()
