@@ -7,7 +7,7 @@ import { isObject, messageOf } from './values'
 export type Answer =
   | (Verdict & { replay?: Replay })
   | { status: 'barred' }
-  | { status: 'pending' }
+  | { status: 'pending'; retryAfter?: number }
   | { status: 'unavailable'; message: string }
 
 type Outcome = Extract<Verdict, { status: 'failed' }>['outcome']
@@ -34,10 +34,13 @@ export function errorVerdict(error: unknown, outcome: Outcome): Verdict {
 /** The ways in which apps return a "no" in place of throwing it. A payment callback's is a non-zero `errcode`. */
 export function looksRefused(verdict: Verdict): boolean {
   if (verdict.status !== 'done' || !isObject(verdict.result)) return false
-  const { success, ok, errcode, errCode, error, code } = verdict.result
-  const isErrorCode = typeof code === 'number' && code !== 0 && code !== 200
-  return success === false || ok === false || isErrorCode || [errcode, errCode, error].some(Boolean)
+  const { success, ok, errcode, errCode, errno, error, code, statusCode, status, returnCode } = verdict.result
+  if (success === false || ok === false || [errcode, errCode, errno, error].some(Boolean)) return true
+  return [code, statusCode, returnCode].some(isErrorCode) || (typeof status === 'string' && /fail|error/i.test(status))
 }
+
+const isErrorCode = (code: unknown): boolean =>
+  (typeof code === 'number' || typeof code === 'string') && !/^(0|200|ok|success|)$/i.test(`${code}`)
 
 export const INTERRUPTED: Verdict = {
   status: 'failed',

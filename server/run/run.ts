@@ -160,8 +160,9 @@ export class Run implements Supervisor {
   /** Apps catch a failed read and a duplicate as a matter of course. Any other failed write fails the whole run. */
   #rejected(request: Request, error: Rejected): Promise<WireReply> {
     const kind = kindOf(error)
-    if (isWrite(request) && kind === 'no-collection') this.#homeless.set(request.params.collectionName, error)
-    else if (isWrite(request) && kind === 'refused') this.fail(error)
+    const name = request.params?.collectionName
+    if (isWrite(request) && kind === 'no-collection') this.#homeless.set(name, failedWrite(name, error))
+    else if (isWrite(request) && kind === 'refused') this.fail(failedWrite(name, error))
     return error.original
   }
 
@@ -202,5 +203,12 @@ export class Run implements Supervisor {
     return committed ? request.send(request.action, request.params) : this.#windDown.answer(request)
   }
 }
+
+/** Not `Unprotectable`, since the handler may still turn it into a refusal. */
+const failedWrite = (collection: string, { message }: Error): Error =>
+  new Error(
+    `wx-db-service: a write to ${collection} failed, so the whole call was rolled back. Mend it, or put it in ` +
+      `afterCommit() if the call can do without it. ${message}`,
+  )
 
 const asReply = (data: Result): WireReply => ({ data })

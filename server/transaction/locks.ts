@@ -39,34 +39,29 @@ export function locksFor(checks: Check[], changes: Change[]): string[] {
   const names = checks.flatMap(({ collection, query, own }) => {
     const condition = decode(query)
     const read = fieldsRead(condition)
-    const altering = changes.filter((change) => {
-      if (change.request.params.collectionName !== collection || own.includes(change)) return false
-      return change.request.action === INSERT ? mayMatch(query, change) : overlap(change.fields, read)
-    })
-    if (!altering.length) return []
+    const others = changes.filter((one) => one.request.params.collectionName === collection && !own.includes(one))
+    const inserts = others.filter(({ request }) => request.action === INSERT)
+    const isEdited = others.some((change) => !inserts.includes(change) && overlap(change.fields, read))
+    if (!inserts.length && !isEdited) return []
     // The database itself keeps an id unique.
     let targets = alternativesOf(condition).filter((equalities) => !('_id' in equalities))
-    if (targets.length > MAX_LOCKS_A_QUERY) targets = narrowed(targets, altering)
+    // Only the equalities count: a rival's query may differ in the rest, as in `user: _.neq(me)`.
+    const filled = targets.filter((target) => inserts.some((insert) => fallsUnder(target, insert)))
+    if (!filled.length && !isEdited) return []
+    // Where an update or a removal falls is not known, so it takes the whole collection's lock.
+    if (targets.length > MAX_LOCKS_A_QUERY) targets = isEdited ? [{}, ...filled] : filled
     return targets.map((equalities) => canonical(JSON.parse(JSON.stringify([collection, equalities]))))
   })
   // In one order, so that of two rivals the first to take one takes all.
   return [...new Set(names)].sort()
 }
 
-function mayMatch(query: string | undefined, insert: Change): boolean {
+function fallsUnder(equalities: Doc, insert: Change): boolean {
   try {
-    return matches(query, decode(insert.request.params.data![0]))
+    return matches(JSON.stringify(equalities, asEjson), decode(insert.request.params.data![0]))
   } catch {
     return true
   }
-}
-
-function narrowed(targets: Doc[], changes: Change[]): Doc[] {
-  const inserts = changes.filter(({ request }) => request.action === INSERT)
-  // Where an update or a removal falls is not known, so it takes the whole collection's lock.
-  const others = inserts.length < changes.length ? [{}] : []
-  const filled = (target: Doc) => inserts.some((insert) => mayMatch(JSON.stringify(target, asEjson), insert))
-  return [...others, ...targets.filter(filled)]
 }
 
 function asEjson(this: Doc, key: string, value: unknown): unknown {

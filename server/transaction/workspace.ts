@@ -16,11 +16,15 @@ export interface Change {
   request: Request
 }
 
+/** Past this many, documents that the handler has not written are read as queries are, which costs no operation. */
+const MAX_SNAPSHOT_READS = 20
+
 export class Workspace {
   readonly changes: Change[] = []
   readonly transaction: Transaction
   /** Whether the handler has seen anything that may be newer than the snapshot. */
   #lookedOutside = false
+  #reads = 0
   /** The text of the documents that need not be read again. */
   readonly #known = new Map<string, string | undefined>()
 
@@ -53,6 +57,8 @@ export class Workspace {
   }
 
   async get(request: Request, id: Id): Promise<Result> {
+    if (++this.#reads > MAX_SNAPSHOT_READS && !this.written(request.params.collectionName).has(id))
+      return this.outside(request)
     const text = await this.read(request, id, request.params.projection)
     if (!text) await this.#checkCurrent(request, id)
     return { list: text ? [text] : [] }

@@ -58,6 +58,7 @@ test('callers with no token do not oversell either', async () => {
 describe('check, then insert', () => {
   test.each([
     ['a slot', 'book', () => ({ slot: 1, pause: 30 })],
+    ['a slot that nobody else may have', 'bookUnlessOthers', (n) => ({ user: n })],
     ['overlapping times', 'bookRange', (n) => ({ from: n, to: n + 10 })],
     ['overlapping seats', 'bookSeats', (n) => ({ seats: [`own-${n}`, 'A1'] })],
     ['many overlapping seats', 'bookSeats', (n) => ({ seats: [...range(n * 100, n * 100 + 30), 'A1'] })],

@@ -177,6 +177,23 @@ describe('the limit of 100 operations', () => {
     expect((await perform('wrapped', adds(99), ticket(fresh()), [])).stored).toHaveLength(99)
   })
 
+  test('is not used up by reads', async () => {
+    const steps = rows(150).flatMap(({ _id }, n) => {
+      const get = [['doc', _id], ['get']]
+      return n % 5
+        ? [get]
+        : [
+            get,
+            [
+              ['doc', _id],
+              ['update', { data: { n: 1 } }],
+            ],
+            get,
+          ]
+    })
+    await expectAsUnwrapped(steps, rows(150))
+  })
+
   test.each([
     ['one at a time', adds(100), []],
     ['with the lock that a check needs', [[['count']], ...adds(98)], []],

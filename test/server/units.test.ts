@@ -3,6 +3,7 @@ import { atMostOnce, callerOf, exactlyOnce, sweepReceipts } from 'wx-db-service/
 import { kindOf } from '../../server/db-failure'
 import { treatmentOfOpenApi } from '../../server/hooks/services'
 import { fingerprint } from '../../server/intent'
+import { looksRefused } from '../../server/verdict'
 
 describe('the fingerprint', () => {
   const data = fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 3 }))
@@ -121,3 +122,11 @@ describe('callerOf', () => {
     [undefined, 'previous'],
   ])('reads %j as %s', (context, openid) => expect(callerOf(cloud, context).openid).toBe(openid))
 })
+
+test.each([
+  [true, [{ success: false }, { errcode: -1 }, { errno: -2 }, { code: 1 }, { code: 'NO_FUNDS' }, { statusCode: 400 }]],
+  [true, [{ status: 'failed' }, { returnCode: 'FAIL' }, { error: 'no' }]],
+  [false, [undefined, 'no', {}, { errcode: 0 }, { code: 0 }, { code: 'OK' }, { statusCode: 200 }, { status: 'paid' }]],
+])('whether a result looks like a "no" is %s for %j', (expected, results) =>
+  expect(results.map((result) => looksRefused({ status: 'done', result }))).toEqual(results.map(() => expected)),
+)

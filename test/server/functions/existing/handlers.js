@@ -74,6 +74,12 @@ module.exports = {
     await order(tag, { slot, state: Math.random() < 0.5 ? 'held' : 'paid' })
   }),
 
+  bookUnlessOthers: caught(async ({ tag, user }) => {
+    const { total } = await orders.where({ tag, user: _.neq(user) }).count()
+    await sleep(30)
+    if (!total) await order(tag, { user })
+  }),
+
   bookRange: caught(async ({ tag, from, to }) => {
     const { data } = await orders.where({ tag, from: _.lt(to), to: _.gt(from) }).get()
     if (!data.length) await order(tag, { from, to })
