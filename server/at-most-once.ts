@@ -2,7 +2,7 @@
 import type { Verdict } from '../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from './business-error'
 import { atomically, contend } from './contend'
-import { invoke, timeLeft, type Handler } from './invocation'
+import { invoke, type Handler } from './invocation'
 import { checkArguments, type OnceOptions } from './options'
 import type { Cloud } from './sdk'
 import type { Untyped } from './transaction-db'
@@ -28,8 +28,8 @@ export function atMostOnce<E = Untyped, R = unknown, C = Untyped>(
     handler,
     runPlain,
     async run(call, database, receipt) {
-      const lease = timeLeft(call.context) ?? LONGEST_TIME_LIMIT
-      const taken = await contend({ database, context: call.context, receipt }, async () => {
+      const lease = call.time.left ?? LONGEST_TIME_LIMIT
+      const taken = await contend({ ...call, database, receipt }, async () => {
         if (receipt.claimed) return
         await (receipt.isNew
           ? receipt.claim(database, lease)

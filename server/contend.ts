@@ -1,36 +1,49 @@
 /** Tries a step again while other transactions are in its way, and lets a stored receipt answer in its place. */
-import { failedWith, own } from './db-failure'
-import { timeAllowed } from './invocation'
+import { failedWith, own, type DbFailure } from './db-failure'
+import { functionNameOf, type TimeLimit } from './invocation'
+import { joinLine } from './line'
 import { createCollection } from './receipts/collection'
 import type { Receipt } from './receipts/receipt'
 import type { Database, SdkTransaction } from './sdk'
 import { sleep } from './values'
 import type { Answer } from './verdict'
 
-/** Waiting in a function is billed, but each time that it is handed back to the phone costs a call. */
-const MAX_RETRY_TIME = 6000
 /** The rest of the time limit is left for a last try: one that the platform kills keeps its locks for 30 s. */
 const RETRY_SHARE = 2 / 3
 /** Bounds on the range that a pause is drawn from. Wider pauses waste fewer tries and leave a lock idle for longer. */
 const MIN_PAUSE_RANGE = 20
 const MAX_PAUSE_RANGE = 4000
-/** Steep, since a second conflict means a crowd, whose wasted tries slow down the one that holds the lock. */
-const PAUSE_GROWTH = 10
-/** A call that has been sent before, and meets a conflict, has most likely met this many already. */
-const RESEND_HEAD_START = 2
+
+/** How long a call stays in the function while others are in its way. */
+interface Stay {
+  ms: number
+  tries: number
+  /** By how much each conflict widens the next pause. */
+  growth: number
+}
+
+/** For a caller that cannot be told when to come back. A second conflict means a crowd, hence the steep growth. */
+const LONG_STAY: Stay = { ms: 6000, tries: Infinity, growth: 10 }
+/** Ends before a client would send a copy. It is enough for a rival or two, and a crowd is sent to the line. */
+const BRIEF_STAY: Stay = { ms: 400, tries: 2, growth: 1 }
+/** A call that is back for its turn may be a little early, and would lose its place by leaving. */
+const RETURN_STAY: Stay = { ms: 500, tries: 5, growth: 1 }
 
 interface Contender {
   database: Database
   context: unknown
+  time: TimeLimit
   receipt?: Receipt
 }
 
 export async function contend<T>(
-  { database, context, receipt }: Contender,
+  { database, context, time, receipt }: Contender,
   step: () => Promise<T>,
 ): Promise<T | Answer> {
-  const giveUpAt = Date.now() + Math.min(timeAllowed(context) * RETRY_SHARE, MAX_RETRY_TIME)
-  for (let tries = 1, created = false; ; tries++) {
+  const call = receipt?.returningCall
+  const stay = call === undefined ? LONG_STAY : receipt?.isResend ? RETURN_STAY : BRIEF_STAY
+  const giveUpAt = Date.now() + Math.min(time.allowed * RETRY_SHARE, stay.ms)
+  for (let conflicts = 0, created = false; ;) {
     const began = Date.now()
     const revision = receipt?.revision
     try {
@@ -42,24 +55,25 @@ export async function contend<T>(
         continue
       }
       const conflict = failedWith(error, 'conflict')
-      const conflicts = tries + (receipt?.isResend ? RESEND_HEAD_START : 0)
-      const pause = conflict ? pauseAfter(conflicts, Date.now() - began, giveUpAt - Date.now()) : undefined
-      if (conflict && pause === undefined && tries > 1) return { status: 'pending' }
+      const pause = conflict ? pauseAfter(stay, ++conflicts, Date.now() - began, giveUpAt - Date.now()) : undefined
       if (pause) await sleep(pause)
       // The failure may be a twin's doing, or a commit that landed and lost its reply.
       const stored = await receipt?.lookUp()
       if (stored) return stored
       if (receipt?.revision !== revision) continue
       if (!conflict) throw error
-      if (pause === undefined) return { status: 'pending' }
+      if (pause !== undefined) continue
+      if (call === undefined) return { status: 'pending' }
+      const subject = (error as DbFailure).document ?? `function ${String(functionNameOf(context))}`
+      return { status: 'pending', retryAfter: await joinLine(database, subject, call) }
     }
   }
 }
 
 /** A rival holds its lock for about as long as our try took. Returns nothing when another try may not fit. */
-function pauseAfter(conflicts: number, took: number, timeLeft: number): number | undefined {
-  const range = Math.min(Math.max(took, MIN_PAUSE_RANGE) * PAUSE_GROWTH ** (conflicts - 1), MAX_PAUSE_RANGE)
-  return took < timeLeft ? Math.min(Math.random() * range, timeLeft - took) : undefined
+function pauseAfter({ tries, growth }: Stay, conflicts: number, took: number, timeLeft: number): number | undefined {
+  const range = Math.min(Math.max(took, MIN_PAUSE_RANGE) * growth ** (conflicts - 1), MAX_PAUSE_RANGE)
+  return conflicts < tries && took < timeLeft ? Math.min(Math.random() * range, timeLeft - took) : undefined
 }
 
 /** Frees the locks early. It fails when the transaction has ended already, and one that it misses expires. */

@@ -47,6 +47,8 @@ export const isSdkOutage = (error: unknown): boolean => 'errCode' in Object(erro
 /** A failure that is the database's and not the handler's, so it is never reported as a crash. */
 export class DbFailure extends Error {
   readonly kind: FailureKind
+  /** Names the document that a conflict was over, where that is known. */
+  document?: string
 
   constructor(step: string, cause: unknown, kind = kindOf(cause)) {
     super(`wx-db-service could not ${step}: ${messageOf(cause)}`)

@@ -30,20 +30,20 @@ export function exactlyOnce<E = Untyped, R = unknown, C = unknown>(
   installHooks(cloud)
 
   // Each run gets its own copy of the event, since an earlier one may have edited it.
-  const work = (run: Run, database: Database, { event, ...facts }: Call<E>) =>
-    invoke(handler, snapshot(event), toolsFor(run, database, facts) as Tools & C)
+  const work = (run: Run, database: Database, { event, context, openid, token }: Call<E>) =>
+    invoke(handler, snapshot(event), toolsFor(run, database, { context, openid, token }) as Tools & C)
 
   async function serve(call: Call<E>, database: Database, receipt?: Receipt): Promise<Answer> {
-    const { context } = call
+    const { time } = call
     const memory: Memory = { startsBare: !receipt, replies: new Map() }
     let last: Run | undefined
     try {
-      const answer: Answer = await contend({ database, context, receipt }, () => {
+      const answer: Answer = await contend({ ...call, database, receipt }, () => {
         if (last?.unrepeatable) throw new DbFailure('run the handler again', `it has made ${last.unrepeatable}`)
         last?.end(false)
-        const run = (last = new Run(new Session(database, receipt?.operations ?? 0), memory))
+        const run = (last = new Run(new Session(database, { reserved: receipt?.operations ?? 0, time }), memory))
         memory.startsBare = false
-        return transact({ run, work: () => work(run, database, call), receipt, context })
+        return transact({ run, work: () => work(run, database, call), receipt, time })
       })
       if (last && answer.status === 'done' && !answer.replay) await finish(last)
       return answer

@@ -68,17 +68,35 @@ export function functionNameOf(context: unknown): unknown {
   return (isObject(context) && context.function_name) || process.env.SCF_FUNCTIONNAME
 }
 
-/** The ms until the platform stops this invocation, if `context` says. */
-export function timeLeft(context: unknown): number | undefined {
-  const { getRemainingTimeInMillis: remaining, time_limit_in_ms: limit } = Object(context) as Variables
-  const left = Number(typeof remaining === 'function' ? remaining.call(context) : limit)
-  return Number.isFinite(left) ? left : undefined
-}
-
 /** The platform's time limit for a new function. */
 const DEFAULT_TIME_LIMIT = 3000
 
-export const timeAllowed = (context: unknown): number => timeLeft(context) ?? DEFAULT_TIME_LIMIT
+/** One invocation's time limit. Make it as the invocation starts, since `context` may give only the whole limit. */
+export class TimeLimit {
+  readonly #context: Variables
+  readonly #startedAt = Date.now()
 
-/** How long optional work may go on. The other half is left for the step under way, and for the reply. */
-export const spareTime = (context: unknown): number => timeAllowed(context) / 2
+  constructor(context: unknown) {
+    this.#context = Object(context) as Variables
+  }
+
+  /** The ms until the platform stops this invocation, if `context` says. */
+  get left(): number | undefined {
+    const { getRemainingTimeInMillis: remaining, time_limit_in_ms: limit } = this.#context
+    const left = typeof remaining === 'function' ? Number(remaining.call(this.#context)) : Number(limit) - this.#elapsed
+    return Number.isFinite(left) ? left : undefined
+  }
+
+  get allowed(): number {
+    return this.left ?? DEFAULT_TIME_LIMIT - this.#elapsed
+  }
+
+  /** How long optional work may go on. The other half is left for the step under way, and for the reply. */
+  get spare(): number {
+    return this.allowed / 2
+  }
+
+  get #elapsed(): number {
+    return Date.now() - this.#startedAt
+  }
+}

@@ -12,7 +12,7 @@ import { atomically, contend } from './contend'
 import { DbFailure } from './db-failure'
 import { supervisor, unsupervised } from './hooks/scope'
 import { fingerprint, isQuestion, isRequest, keyToken, takeTicket } from './intent'
-import { callerOf, functionNameOf } from './invocation'
+import { callerOf, functionNameOf, TimeLimit } from './invocation'
 import type { OnceOptions } from './options'
 import { keyAddress, labelOf, tokenAddress } from './receipts/address'
 import { Receipt } from './receipts/receipt'
@@ -25,6 +25,7 @@ export type Main<E, R> = (event: E, context?: unknown) => Promise<R>
 export interface Call<E> {
   event: E
   context: unknown
+  time: TimeLimit
   openid?: string
   token?: string
 }
@@ -47,6 +48,7 @@ const MALFORMED: Answer = {
 export const callOf = <E>(cloud: Cloud, event: E, context: unknown, token?: string): Call<E> => ({
   event,
   context,
+  time: new TimeLimit(context),
   openid: callerOf(cloud, context).openid,
   token,
 })
@@ -67,7 +69,7 @@ export function wrap<E, R>(cloud: Cloud, options: OnceOptions<E>, mode: Mode<E>)
       token: request && { request, address: tokenAddress(origin, request), fingerprint: fingerprint(event) },
       key: key === undefined ? undefined : keyAddress(origin, key, sharedKey, request?.owner?.account),
     })
-    const bar = () => contend({ database, context, receipt }, () => atomically(database, (into) => receipt.bar(into)))
+    const bar = () => contend({ ...call, database, receipt }, () => atomically(database, (into) => receipt.bar(into)))
     const answer = async () => {
       if (isQuestion(request)) return (await receipt.lookUp()) ?? bar()
       return (receipt.isResend && (await receipt.lookUp())) || mode.run(call, database, receipt)

@@ -48,6 +48,12 @@ export class Receipt {
     return !isQuestion(this.#request) && Boolean(this.#request?.resend)
   }
 
+  /** The id of the call, if its client comes back when it is told to. One from 0.1.0, which names no `earlier`, does not. */
+  get returningCall(): string | undefined {
+    const request = this.#request
+    return request && !isQuestion(request) && request.earlier ? `${request.token} ${request.call}` : undefined
+  }
+
   /** Changes when a look-up learns something that the next write has to build on. */
   get revision(): string {
     return this.#slots.map(({ id, stored }) => `${id}:${stored?.owner}`).join()

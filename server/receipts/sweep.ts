@@ -1,6 +1,6 @@
 /** Removes expired receipts. The cloud database has no TTL index that the SDK can make. */
 import { own } from '../db-failure'
-import { spareTime } from '../invocation'
+import { TimeLimit } from '../invocation'
 import { checkCloud } from '../options'
 import { COLLECTION, find } from './collection'
 import { openDatabase, type Cloud } from '../sdk'
@@ -21,7 +21,7 @@ export async function sweepReceipts(cloud: Cloud, context?: unknown): Promise<Sw
   const database = openDatabase(cloud)
   const { command } = database
   const now = new Date()
-  const stopAt = now.getTime() + spareTime(context)
+  const stopAt = now.getTime() + new TimeLimit(context).spare
   const expired = (_id: object) => database.collection(COLLECTION).where({ _id, expiresAt: command.lt(now) })
 
   // Walking in `_id` order uses the one index that every collection has, and passes each live receipt once.

@@ -4,10 +4,10 @@ import { isBusinessError } from '../business-error'
 import { DbFailure, failedWith, isSdkOutage, own } from '../db-failure'
 import { scope } from '../hooks/scope'
 import { enter, running } from '../hooks/strays'
-import { spareTime, timeLeft } from '../invocation'
+import type { TimeLimit } from '../invocation'
 import { Unprotectable } from '../misuse'
 import type { Receipt } from '../receipts/receipt'
-import { tooManyOperations } from '../transaction/transaction'
+import { LAST_MOMENT, outOfTime, tooManyOperations } from '../transaction/transaction'
 import { atMost } from '../values'
 import { errorVerdict, resultVerdict } from '../verdict'
 import type { Run } from './run'
@@ -16,14 +16,12 @@ import type { Run } from './run'
 const TIMER_WAIT = 1000
 /** How long a handler whose run has failed gets to reach its end, before the next run starts beside it. */
 const WIND_DOWN_TIME = 500
-/** How long before the time limit a run that is still at work lets go of its locks. */
-const LAST_MOMENT = 200
 
 export interface Attempt {
   run: Run
   work: () => Promise<unknown>
   receipt?: Receipt
-  context: unknown
+  time: TimeLimit
 }
 
 /** Returns a committed verdict. Throws a `DbFailure`, or the handler's own exception. */
@@ -58,8 +56,8 @@ async function commit({ run, receipt }: Attempt, verdict: Verdict): Promise<Verd
 type Ending = PromiseSettledResult<unknown> | undefined
 
 /** Runs the handler, and waits for what it has set going. There is no ending if it failed and then hung. */
-async function execute({ run, work, context }: Attempt): Promise<Ending> {
-  const watchdog = watchTimeLimit(run, context)
+async function execute({ run, work, time }: Attempt): Promise<Ending> {
+  const watchdog = watchTimeLimit(run, time)
   let ending: Ending
   enter(run)
   const ended = Promise.allSettled([scope.run(run, work)]).then(([settled]) => (ending = settled))
@@ -67,8 +65,8 @@ async function execute({ run, work, context }: Attempt): Promise<Ending> {
   running.delete(run)
   if (ending?.status === 'fulfilled') {
     const now = Date.now()
-    const timers = run.bare ? 0 : now + Math.min(TIMER_WAIT, spareTime(context))
-    const services = now + Math.max(TIMER_WAIT, spareTime(context))
+    const timers = run.bare ? 0 : now + Math.min(TIMER_WAIT, time.spare)
+    const services = now + Math.max(TIMER_WAIT, time.spare)
     await Promise.race([run.activity.drain({ timers, services }), run.failed.promise])
   }
   clearTimeout(watchdog)
@@ -77,9 +75,9 @@ async function execute({ run, work, context }: Attempt): Promise<Ending> {
 }
 
 /** A transaction that the platform kills would hold up every caller of its documents for 30 s. */
-function watchTimeLimit(run: Run, context: unknown): NodeJS.Timeout | undefined {
-  const left = timeLeft(context) ?? 0
-  const giveUp = () => !run.bare && run.fail(new DbFailure('finish', 'raise the function’s time limit.', 'lost'))
+function watchTimeLimit(run: Run, time: TimeLimit): NodeJS.Timeout | undefined {
+  const left = time.left ?? 0
+  const giveUp = () => !run.bare && run.fail(outOfTime('lost'))
   return left > 2 * LAST_MOMENT ? setTimeout(giveUp, left - LAST_MOMENT) : undefined
 }
 

@@ -11,22 +11,21 @@ import { decode, hasServerDate, withId } from './ejson'
 import { locksFor, takeLock, type Check } from './locks'
 import { aggregate, count, find, leadingMatch, writeMatching } from './queries'
 import { AGGREGATE, byId, COUNT, GET, INSERT, isWrite, type Request, type Result } from './requests'
-import { ask, Rejected, Transaction } from './transaction'
+import { ask, Rejected, Transaction, type Budget } from './transaction'
 import { Workspace } from './workspace'
 
 type Step = { request: Request; result: Result } | { lock: string }
 
 export class Session {
   readonly #database: Database
-  readonly #reserved: number
+  readonly #budget: Budget
   readonly #steps: Step[] = []
   #checks: Check[] = []
   #workspace?: Workspace
 
-  /** `reserved` is the number of operations to leave for the receipt. */
-  constructor(database: Database, reserved: number) {
+  constructor(database: Database, budget: Budget) {
     this.#database = database
-    this.#reserved = reserved
+    this.#budget = budget
   }
 
   /** Whether any of the app's documents has changed. */
@@ -114,7 +113,7 @@ export class Session {
   }
 
   #start(): Promise<Transaction> {
-    return Transaction.start(this.#database, senderOf(this.#database), this.#reserved)
+    return Transaction.start(this.#database, senderOf(this.#database), this.#budget)
   }
 
   async #repeat(workspace: Workspace): Promise<void> {

@@ -1,5 +1,6 @@
 /** One of the database's transactions, which is sent only what Tencent documents for one: operations by id. */
-import { DbFailure, failedWith, isTransient, kindOf, own } from '../db-failure'
+import { DbFailure, failedWith, isTransient, kindOf, own, type FailureKind } from '../db-failure'
+import type { TimeLimit } from '../invocation'
 import { Unprotectable } from '../misuse'
 import { COLLECTION } from '../receipts/collection'
 import type { Database, SdkTransaction } from '../sdk'
@@ -8,6 +9,19 @@ import { byId, GET, type Params, type Result, type Send, type WireReply } from '
 
 /** The platform's limit, by report. */
 export const MAX_OPERATIONS = 100
+/** How long before the time limit a run that is still at work lets go of its locks. */
+export const LAST_MOMENT = 200
+/** The fewest trips for which a lock is held: its write, the receipt and the commit. */
+const TRIPS_UNDER_LOCK = 3
+
+export interface Budget {
+  /** The number of operations to leave for the receipt. */
+  reserved: number
+  time: TimeLimit
+}
+
+export const outOfTime = (kind: FailureKind): DbFailure =>
+  new DbFailure('finish', 'raise the function’s time limit.', kind)
 
 /** The database's lasting "no" to a request. */
 export class Rejected extends Error {
@@ -52,21 +66,26 @@ export class Transaction {
   conflicted = false
   #pinned = false
   #operations: number
+  /** How long each of its requests has taken. */
+  readonly #trips: number[]
   /** The names by which its environment has been reached. */
   readonly #environments: Set<string>
 
   private constructor(
     readonly sdk: SdkTransaction,
     private readonly sendOwn: Send,
-    reserved: number,
+    private readonly budget: Budget,
+    startTook: number,
   ) {
-    this.#operations = reserved
+    this.#operations = budget.reserved
+    this.#trips = [startTook]
     this.#environments = new Set([sendOwn.environment])
   }
 
-  /** `reserved` is the number of operations to leave for the receipt. */
-  static async start(database: Database, sendOwn: Send, reserved: number): Promise<Transaction> {
-    return new Transaction(await own('start a transaction', database.startTransaction()), sendOwn, reserved)
+  static async start(database: Database, sendOwn: Send, budget: Budget): Promise<Transaction> {
+    const began = Date.now()
+    const sdk = await own('start a transaction', database.startTransaction())
+    return new Transaction(sdk, sendOwn, budget, Date.now() - began)
   }
 
   get operationsLeft(): number {
@@ -81,20 +100,34 @@ export class Transaction {
   async send(send: Send, action: string, params: Params): Promise<Result> {
     if (++this.#operations > MAX_OPERATIONS) throw tooManyOperations()
     this.#pinned = true
+    const began = Date.now()
     try {
+      if (action !== GET) this.#checkTime()
       const result = await ask(send, action, { ...params, transactionId: this.sdk._transaction._id })
+      this.#trips.push(Date.now() - began)
       this.#environments.add(send.environment)
       this.wrote ||= action !== GET
       return result
     } catch (error) {
       this.broken = true
       this.conflicted = failedWith(error, 'conflict')
+      if (error instanceof DbFailure) error.document = `${params.collectionName} ${params.query ?? ''}`
       if (this.#environments.has(send.environment) || !messageOf(error).includes('TransactionNotExist')) throw error
       throw new Unprotectable(
         `the handler uses the environment ${send.environment}, but its transaction is in ${this.sendOwn.environment}. ` +
           'Call cloud.init({ env }) when the function loads, and reach any other environment in outside().',
       )
     }
+  }
+
+  /** A lock that is held when the platform kills the function lasts 30 s, so a slow database gets none too late. */
+  #checkTime(): void {
+    // One slow trip may be a new connection's.
+    if (this.#trips.length < 2) return
+    const pace = Math.min(...this.#trips.slice(-2))
+    const left = this.budget.time.left ?? Infinity
+    if (left < TRIPS_UNDER_LOCK * pace + (this.wrote ? 0 : LAST_MOMENT))
+      throw outOfTime(this.wrote ? 'lost' : 'conflict')
   }
 
   /** An operation on the server half's own collection, whose failure is never the handler's. */

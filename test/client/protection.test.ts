@@ -207,3 +207,14 @@ test('asking about a write in progress counts against neither maxRetries, the bu
   expect(call.end.attempts).toBeGreaterThan(6)
   expect(breakerChanges()).toEqual([])
 })
+
+test.each([
+  [6000, 6000],
+  [90_000, 10_000],
+])('a write that is told to ask again in %i ms, with 20 s left, asks after %i', async (retryAfter, expected) => {
+  const replies = [{ status: 'pending', retryAfter }, { status: 'done' }]
+  functions.order = () => ({ __dbs: 1, ...replies.shift() })
+  await run('order', {}, { ...TOKEN, deadline: 20_000 })
+  const [first, second] = phone.sends
+  expect(Math.abs(second.time - first.time - expected)).toBeLessThan(500)
+})

@@ -1,6 +1,6 @@
 /** The server half: database trips, bundle size, a race for the last units, and a large sweep. */
 import { describeGoal, formatTable } from './report'
-import { race } from './server/race'
+import { modelledRace, realRace } from './server/race'
 import { size } from './server/size'
 import { sweep } from './server/sweep'
 import { trips } from './server/trips'
@@ -8,7 +8,7 @@ import { trips } from './server/trips'
 /** Prints its figures, and says whether every goal held. */
 export async function run(): Promise<boolean> {
   let held = true
-  for (const measure of [trips, size, race, sweep]) {
+  for (const measure of [trips, size, modelledRace, realRace, sweep]) {
     const { tables, goals } = await measure()
     for (const table of tables) console.log(`${formatTable(table)}\n`)
     for (const goal of goals.filter(({ met }) => !met)) {

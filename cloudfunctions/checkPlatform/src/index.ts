@@ -3,7 +3,7 @@
  * 20 s, call it once from the app (it refuses, but notes how it was called), then run it with 云端测试 in the console.
  */
 import { isDeepStrictEqual } from 'util'
-import { callerOf, functionNameOf, ownVariables, timeLeft } from '../../../server/invocation'
+import { callerOf, functionNameOf, ownVariables, TimeLimit } from '../../../server/invocation'
 import { messageOf } from '../../../server/values'
 import { cloud } from '../../database'
 import { DATABASE_CHECKS, type Check } from './database-checks'
@@ -55,13 +55,13 @@ function checkContext(context: unknown, source: string): Line[] {
     {
       name: 'call-facts',
       assumption: 'The context gives the time limit, and the process gives the function’s name.',
-      ...judged(timeLeft(context) !== undefined && Boolean(functionNameOf({})), 'One of them is missing.'),
+      ...judged(new TimeLimit(context).left !== undefined && Boolean(functionNameOf({})), 'One of them is missing.'),
     },
   ]
 }
 
 async function checkDatabase(context: unknown): Promise<Line[]> {
-  const stopAt = Date.now() + (timeLeft(context) ?? Infinity)
+  const stopAt = Date.now() + (new TimeLimit(context).left ?? Infinity)
   const scratch = new Scratch()
   await scratch.prepare()
   const began = Date.now()

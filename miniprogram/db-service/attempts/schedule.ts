@@ -25,7 +25,7 @@ export interface Schedule {
   /** Nothing when no retry is left, or none fits before `deadline`. */
   retry(limits: Limits, now: number, deadline: number, retryAfter?: number): Plan | undefined
   /** `isTwinOut`: another send is unanswered. It is probably the one in progress, and will bring the answer itself. */
-  ask(now: number, isTwinOut: boolean): Plan
+  ask(now: number, deadline: number, isTwinOut: boolean, retryAfter?: number): Plan
   hedge(limits: Limits): Plan | undefined
   /** When a plan may go. If `isHurried`, as soon as the other side allows. */
   dueAt(plan: Plan, limits: Limits, isHurried: boolean): number
@@ -49,9 +49,11 @@ export function createSchedule(host: Host, route: Route): Schedule {
       const isLeft = extraLeft(limits) > 0 && (limits.maxRetries !== undefined || made.retry < MAX_RETRIES)
       return isLeft && now + delay < deadline ? { reason: 'retry', at: now + delay, delay } : undefined
     },
-    ask(now, isTwinOut) {
+    ask(now, deadline, isTwinOut, retryAfter = 0) {
       const baseDelay = isTwinOut ? 2 * route.usual() : undefined
-      const delay = backoff(made.ask, { baseDelay, maxDelay: LONGEST_BETWEEN_ASKS }, host.random())
+      const usual = backoff(made.ask, { baseDelay, maxDelay: LONGEST_BETWEEN_ASKS }, host.random())
+      // A turn that would come too late is not waited for.
+      const delay = Math.max(usual, Math.min(retryAfter, (deadline - now) / 2))
       return { reason: 'ask', at: now + delay, delay }
     },
     hedge(limits) {

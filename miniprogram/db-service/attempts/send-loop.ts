@@ -167,7 +167,7 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
     } else if (report.type === 'failure') recover(report.failure)
     else {
       latestFailure = unknown('TIMEOUT', 'the write is still in progress on the server')
-      planned ??= schedule.ask(stopwatch.elapsed(), inAir.length > 0)
+      planned ??= schedule.ask(stopwatch.elapsed(), deadline, inAir.length > 0, report.retryAfter)
       raceLatest()
       wake()
     }

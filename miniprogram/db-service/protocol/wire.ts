@@ -68,8 +68,8 @@ export type Reply = { [FIELD]: typeof WIRE_VERSION } & (
   | (Verdict & { replay?: Replay })
   /** To a question, and to a send that a question has barred. */
   | { status: 'barred' }
-  /** A twin or a lock is in the way. Asking again is free of the client's retry limits. */
-  | { status: 'pending' }
+  /** A twin or a lock is in the way. Asking again is free of the client's retry limits, and is best done in `retryAfter` ms. */
+  | { status: 'pending'; retryAfter?: number }
   /** The database failed, and the outcome is unknown. Asking again counts as a retry. */
   | { status: 'unavailable'; message: string }
 )

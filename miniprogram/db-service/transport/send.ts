@@ -27,7 +27,7 @@ export type Report<Result = unknown> =
   | { type: 'answer'; answer: Answer<Result>; isAtypical?: boolean }
   | { type: 'failure'; failure: Failure }
   /** A write is in progress on the server: ask again. */
-  | { type: 'pending' }
+  | { type: 'pending'; retryAfter?: number }
 
 export interface Target {
   /** Default `wx.cloud`. */
@@ -76,7 +76,7 @@ export async function callServerHalf(
   const { result, requestID } = report.answer
   const reply = Object(result) as Reply
   if (reply[FIELD] !== WIRE_VERSION) return { type: 'answer', answer: { result: { status: 'unwrapped', result } } }
-  if (reply.status === 'pending') return { type: 'pending' }
+  if (reply.status === 'pending') return { type: 'pending', retryAfter: reply.retryAfter }
   if (reply.status === 'unavailable') return failed(unknown('UNAVAILABLE', reply.message))
   return { type: 'answer', answer: { result: reply, requestID }, isAtypical: 'replay' in reply || 'calls' in field }
 }

@@ -1,53 +1,69 @@
 import { range, sum } from 'lodash'
-import { max, quantile } from 'simple-statistics'
-import type { LocalCloud } from '../../../testing/cloud'
-import { createPhone, type PhoneCloud } from '../../../testing/phone'
+import { quantile } from 'simple-statistics'
 import { COLLECTION } from '../../../server/receipts/collection'
+import { sleep } from '../../../server/values'
+import { createPhone, type PhoneCloud } from '../../../testing/phone'
 import { audit, createIntent, type Goods, type Order } from '../../soak/audit'
 import { launch } from '../../soak/world'
 import { atLeast, atMost, type Report } from '../report'
+import { inModelledShop, type Shop, type ShopOptions } from './modelled-cloud'
 import { inShop } from './shop'
 
 const BUYERS = 200
 const LATENCY = 20
-/** The platform starts an instance for every call. Here they share a few processes, as this machine has few cores. */
-const CLOUD = { latency: LATENCY, maxInstances: 1000, maxProcesses: 4 }
 const SAMPLES_OF_ONE = 10
 
-const CONTENDERS = [
-  { label: '`exactlyOnce`, 3 s limit', name: 'unchanged', timeLimit: 3000, idempotent: 'token' },
-  { label: '`exactlyOnce`, 20 s limit', name: 'unchanged', timeLimit: 20_000, idempotent: 'token' },
-  { label: '`runTransaction`', name: 'unchanged', timeLimit: 20_000, idempotent: false, bare: true },
-] as const
+type Platform = <T>(options: ShopOptions, measure: (shop: Shop) => Promise<T>) => Promise<T>
 
-type Contender = (typeof CONTENDERS)[number]
+/** The platform starts an instance for every call. Here they share a few processes, as a machine has few cores. */
+const inRealTime: Platform = (options, measure) => inShop({ ...options, maxInstances: 1000, maxProcesses: 4 }, measure)
+
+interface Contender {
+  label: string
+  timeLimit: number
+  /** Whether it is the SDK's `runTransaction`, with no server half. */
+  bare?: boolean
+  units?: number
+  /** The least and most ms that a phone's request or reply takes. */
+  network?: [number, number]
+}
+
+const CONTENDERS: Contender[] = [
+  { label: '`exactlyOnce`', timeLimit: 3000 },
+  { label: '`runTransaction`', timeLimit: 3000, bare: true },
+]
+const VARIANTS: Contender[] = [
+  { label: '`exactlyOnce`, 50 to 250 ms each way to the phone', timeLimit: 3000, network: [50, 250] },
+  { label: '`exactlyOnce`, only 20 units', timeLimit: 3000, units: 20 },
+]
 
 /** The ms that a purchase takes with no rival, which is the limit of one transaction straight after another. */
-async function timeOfOne(cloud: LocalCloud, { name }: Contender): Promise<number> {
+async function timeOfOne(shop: Shop): Promise<number> {
   const buy = (token: string) => {
     const ticket = { v: 1, token, call: token, resend: false }
-    return cloud.callFunction({ name, data: { action: 'byId', item: token, quantity: 0, __dbs: ticket } })
+    return shop.callFunction({ name: 'unchanged', data: { action: 'byId', item: token, quantity: 0, __dbs: ticket } })
   }
   const items = range(2 * SAMPLES_OF_ONE).map((n) => `sample-${n}`)
-  await cloud.insert(
+  await shop.insert(
     'goods',
     items.map((_id) => ({ _id, initial: 0, stock: 0 })),
   )
   await Promise.all(items.slice(SAMPLES_OF_ONE).map(buy))
-  const began = performance.now()
+  const began = Date.now()
   for (const item of items.slice(0, SAMPLES_OF_ONE)) await buy(item)
-  return (performance.now() - began) / SAMPLES_OF_ONE
+  return (Date.now() - began) / SAMPLES_OF_ONE
 }
 
-/** Real clients in real time, all pressing at once for one document's stock, of which there is one unit each. */
-function press(contender: Contender) {
-  const collections = { goods: [{ _id: 'tea', initial: BUYERS, stock: BUYERS }], orders: [], [COLLECTION]: [] }
-  return inShop({ ...CLOUD, collections, timeLimit: contender.timeLimit }, async (cloud) => {
-    const one = await timeOfOne(cloud, contender)
+/** Real clients, all pressing at once for one document's stock. */
+function press(platform: Platform, { timeLimit, bare = false, units = BUYERS, network = [0, 0] }: Contender) {
+  const collections = { goods: [{ _id: 'tea', initial: units, stock: units }], orders: [], [COLLECTION]: [] }
+  return platform({ collections, latency: LATENCY, timeLimit }, async (shop) => {
+    const one = await timeOfOne(shop)
+    const travel = () => sleep(network[0] + Math.random() * (network[1] - network[0]))
     const calls: Promise<unknown>[] = []
     const link: PhoneCloud = {
       callFunction(call, caller) {
-        const reply = cloud.callFunction(call, caller)
+        const reply = travel().then(() => shop.callFunction(call, caller).finally(travel))
         calls.push(reply)
         return reply
       },
@@ -58,63 +74,59 @@ function press(contender: Contender) {
       return { phone, intent, client: launch(phone, n) }
     })
 
-    const requests = cloud.requests.count
-    const began = performance.now()
+    const requests = shop.requests.count
+    const began = Date.now()
     const waits: number[] = []
     const buy = async ({ client, intent }: (typeof buyers)[number]) => {
       const { ref, item, quantity } = intent
-      const data = {
-        action: 'bare' in contender ? 'ownTransaction' : 'byId',
-        bare: 'bare' in contender,
-        ref,
-        item,
-        quantity,
+      const data = { action: bare ? 'ownTransaction' : 'byId', bare, ref, item, quantity }
+      try {
+        const { result } = await client.dbRequest('unchanged', data, { idempotent: !bare && 'token' })
+        intent.shown.push({ order: result as Order, as: 'success', quantity })
+        intent.ending = 'ordered'
+      } catch (error) {
+        if ((error as { code?: string }).code !== 'BUSINESS') return
+        intent.ending = 'refused'
       }
-      const { result } = await client.dbRequest(contender.name, data, { idempotent: contender.idempotent })
-      intent.shown.push({ order: result as Order, as: 'success', quantity })
-      intent.ending = 'ordered'
-      waits.push(performance.now() - began)
+      waits.push(Date.now() - began)
     }
-    await Promise.allSettled(buyers.map(buy))
+    await Promise.all(buyers.map(buy))
     for (const { phone } of buyers) phone.close()
     await Promise.allSettled(calls)
 
-    const orders = (await cloud.read<Order>('orders')).filter(({ item }) => item === 'tea')
+    const orders = (await shop.read<Order>('orders')).filter(({ item }) => item === 'tea')
     const intents = buyers.map(({ intent }) => intent)
     return {
-      confirmed: waits.length,
-      share: (100 * waits.length * one) / max(waits),
+      answered: waits.length,
+      share: (100 * waits.length * one) / Math.max(0, ...waits),
       calls: calls.length / BUYERS,
-      trips: (cloud.requests.count - requests) / BUYERS,
-      median: quantile(waits, 0.5) / 1000,
-      longest: max(waits) / 1000,
-      violations: sum(Object.values(audit(intents, orders, await cloud.read<Goods>('goods')))),
+      trips: (shop.requests.count - requests) / BUYERS,
+      median: (waits.length ? quantile(waits, 0.5) : NaN) / 1000,
+      longest: Math.max(0, ...waits) / 1000,
+      violations: sum(Object.values(audit(intents, orders, await shop.read<Goods>('goods')))),
     }
   })
 }
 
-export async function race(): Promise<Report> {
-  const head = [
-    `${BUYERS} buyers, ${LATENCY} ms a trip`,
-    'Confirmed',
-    '% of the limit',
-    'Calls each',
-    'Trips each',
-    'Median, s',
-    'Longest, s',
-  ]
-  const report: Report = { tables: [{ id: 'race', head, rows: [] }], goals: [] }
-  for (const contender of CONTENDERS) {
-    const { label } = contender
-    const { confirmed, share, calls, trips, median, longest, violations } = await press(contender)
-    report.tables[0]!.rows.push([label, confirmed, share, calls, trips, median, longest])
-    if ('bare' in contender) continue
+async function raceOn(platform: Platform, id: string, title: string, contenders: Contender[]): Promise<Report> {
+  const head = [title, 'Answered', '% of the limit', 'Calls each', 'Trips each', 'Median, s', 'Longest, s']
+  const report: Report = { tables: [{ id, head, rows: [] }], goals: [] }
+  for (const contender of contenders) {
+    const { label, bare, units, network } = contender
+    const { answered, share, calls, trips, median, longest, violations } = await press(platform, contender)
+    report.tables[0]!.rows.push([label, answered, bare || units ? '' : share, calls, trips, median, longest])
+    if (bare) continue
+    const name = `${title}, ${label}`
     report.goals.push(
-      atLeast(`${label}: buyers confirmed`, confirmed, BUYERS),
-      atLeast(`${label}: % of the limit`, share, 70),
-      atMost(`${label}: calls each`, calls, 3),
-      atMost(`${label}: false answers, duplicates and stock errors`, violations, 0),
+      atLeast(`${name}: buyers answered`, answered, BUYERS),
+      atMost(`${name}: false answers, duplicates and stock errors`, violations, 0),
     )
+    if (units || network) continue
+    report.goals.push(atLeast(`${name}: % of the limit`, share, 70), atMost(`${name}: calls each`, calls, 3))
   }
   return report
 }
+
+export const modelledRace = () => raceOn(inModelledShop, 'race', 'Virtual time', [...CONTENDERS, ...VARIANTS])
+
+export const realRace = () => raceOn(inRealTime, 'real-race', 'Real time', CONTENDERS)

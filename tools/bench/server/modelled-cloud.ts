@@ -1,0 +1,91 @@
+/**
+ * The platform gives each call a machine of its own, which two cores cannot. Here the real function and SDK run in
+ * this process on a virtual clock, where database trips take their time and computing takes none.
+ */
+import { AsyncLocalStorage } from 'node:async_hooks'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { createRequire } from 'node:module'
+import type { AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { install } from '@sinonjs/fake-timers'
+import { once as memoised, random } from 'lodash'
+import type { Database as SdkDatabase } from '../../../server/sdk'
+import { sleep } from '../../../server/values'
+import type { LocalCloud, LocalCloudOptions } from '../../../testing/cloud'
+import type { DatabaseParams } from '../../../testing/cloud/database/actions'
+import type { Database } from '../../../testing/cloud/database/database'
+import { openResources } from '../../../testing/cloud/engine'
+import { contextFor, identify, instanceEnv, invocationEnv } from '../../../testing/cloud/functions/platform'
+import { refusalOf } from '../../../testing/cloud/wire-error'
+import { FUNCTIONS } from '../../soak/soak'
+
+export type Shop = Pick<LocalCloud, 'read' | 'insert'> & {
+  callFunction(call: { name: string; data?: object }, caller?: { openid: string }): Promise<{ result: unknown }>
+  requests: { count: number }
+}
+
+export type ShopOptions = Pick<LocalCloudOptions, 'collections'> & { latency: number; timeLimit: number }
+
+/** Trips vary by this share either way, or rivals would stay in step. */
+const JITTER = 0.1
+/** The server half waits a turn of the event loop before it commits, which must take no virtual time. */
+const TURNS_A_TICK = 3
+
+const load = createRequire(join(FUNCTIONS, 'index.js'))
+const invocation = new AsyncLocalStorage<{ openid?: string }>()
+let send: (action: string, params: DatabaseParams) => Promise<object>
+
+/** Cuts the SDK off from HTTP. Its gateway is a port of ours all the same, since its default is Tencent's. */
+const connectSdk = memoised(async () => {
+  const gateway = createServer((_, response) => response.destroy()).listen(0, '127.0.0.1')
+  await once(gateway.unref(), 'listening')
+  Object.assign(process.env, instanceEnv(`http://127.0.0.1:${(gateway.address() as AddressInfo).port}`))
+  const { cloud, database } = load('./shop') as { cloud: { getWXContext: () => object }; database: SdkDatabase }
+  database._db.constructor.reqClass.prototype.send = (action, params) => send(action, { ...params })
+  cloud.getWXContext = () => ({ SOURCE: 'wx_client', OPENID: invocation.getStore()?.openid })
+})
+
+function shopOn(database: Database, { latency, timeLimit }: ShopOptions): Shop {
+  const requests = { count: 0 }
+  const travel = () => sleep(Math.round((latency / 2) * random(1 - JITTER, 1 + JITTER)))
+  send = async (action, params) => {
+    requests.count++
+    await travel()
+    const name = action.replace('database.', '')
+    const reply = await database.handle(name, params).catch((error: unknown) => refusalOf(error, action))
+    await travel()
+    if ('code' in reply) throw Object.assign(new Error(), reply)
+    return reply
+  }
+  return {
+    requests,
+    read: (collection) => database.read(collection) as Promise<never[]>,
+    insert: (collection, documents) => database.seed(collection, documents),
+    async callFunction({ name, data }, caller) {
+      const { main } = load(`./${name}`) as { main: (event: unknown, context: object) => Promise<unknown> }
+      const environment = JSON.stringify(invocationEnv(name, identify(caller ?? {})))
+      const began = Date.now()
+      const result = await invocation.run({ ...caller }, main, data, {
+        ...contextFor(name, '', timeLimit),
+        environment,
+      })
+      if (Date.now() - began > timeLimit) throw new Error(`${name} passed its time limit.`)
+      return { result }
+    },
+  }
+}
+
+export async function inModelledShop<T>(options: ShopOptions, measure: (shop: Shop) => Promise<T>): Promise<T> {
+  await connectSdk()
+  const clock = install({ now: Date.now(), toFake: ['Date', 'setTimeout', 'clearTimeout'] })
+  const { database } = await openResources({ collections: options.collections, clock: { now: () => clock.now } })
+  let isOver = false
+  const measured = measure(shopOn(database, options))
+  void Promise.allSettled([measured]).then(() => (isOver = true))
+  for (; !isOver; clock.next()) for (let turn = 0; turn < TURNS_A_TICK; turn++) await nextTurn()
+  clock.uninstall()
+  await database.close()
+  return measured
+}
