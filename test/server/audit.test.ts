@@ -7,7 +7,7 @@ const intent = (ending, ...shown) => ({
   shown: shown.map((order) => ({ order, as: 'success', quantity: 1 })),
 })
 const [a, b] = [order('a'), order('b')]
-const CLEAN = { duplicates: 0, lost: 0, falseOutcomes: 0, unbalanced: 0 }
+const CLEAN = { duplicates: 0, lost: 0, falseOutcomes: 0, reordered: 0, unbalanced: 0 }
 
 test.each([
   ['nothing in two equal purchases', [intent('ordered', a), intent('ordered', b)], [a, b], {}],
@@ -15,6 +15,13 @@ test.each([
   ['a duplicate', [intent('ordered', a)], [a, b], { duplicates: 1 }],
   ['a success with no order', [intent('ordered', a)], [], { lost: 1, falseOutcomes: 1 }],
   ['a second purchase that was swallowed', [intent('ordered', a), intent('ordered', a)], [a], { lost: 1 }],
+  ['a queued write that vanished', [intent('delivered')], [], { lost: 1 }],
+  [
+    'queued writes that changed places',
+    ['x', 'y'].map((ref) => ({ ...intent('delivered'), ref, line: 'ann' })),
+    [order('a', { ref: 'x', placedAt: 2 }), order('b', { ref: 'y', placedAt: 1 })],
+    { reordered: 1 },
+  ],
   ['a refusal that went through', [intent('refused')], [a], { falseOutcomes: 1 }],
   ['an answer from another user’s order', [intent('ordered', a)], [order('a', { openid: 'bo' })], { falseOutcomes: 1 }],
 ])('the soak’s audit finds %s', (_, intents, orders, found) => {

@@ -1,3 +1,4 @@
+import { fillStorage as fill } from '../../tools/soak/storage'
 import { deduped, isQuestion, refusal } from '../client/scripted-server'
 import { TOKEN, db, ending, follow, functions, orders, phone, recorder, runUnder } from '../client/world'
 
@@ -34,13 +35,4 @@ export function watch(client = db) {
   return { stop, lists: lists.seen, history: () => lists.seen.map((list) => list.map(({ status }) => status).join()) }
 }
 
-/** Takes every byte that is free for the app's own keys. */
-export function fillStorage() {
-  for (let bytes = 2 ** 19; bytes >= 1; bytes /= 2) {
-    try {
-      for (;;) phone.wx.setStorageSync(`app${phone.storage.size}`, 'x'.repeat(bytes))
-    } catch {
-      // That size no longer fits.
-    }
-  }
-}
+export const fillStorage = () => fill(phone.storage)

@@ -8,6 +8,7 @@ export interface Order {
   item: string
   quantity: number
   openid: string
+  placedAt?: number
 }
 
 export interface Goods {
@@ -17,8 +18,12 @@ export interface Goods {
 }
 
 export interface Intent extends Omit<Order, '_id'> {
-  /** Absent when the buyer gave up with the outcome unknown. */
-  ending?: 'ordered' | 'refused' | 'told to check'
+  /** `delivered`: it left the queue as a success, with nobody watching. `dismissed`: the buyer chose not to know. */
+  ending?: 'ordered' | 'delivered' | 'refused' | 'told to check' | 'dismissed'
+  /** One of its writes was still listed without an outcome, after the network was back. */
+  isStillUnknown?: boolean
+  /** For a queued one: its phone and account. */
+  line?: string
   /** Every order that the buyer was shown. A success also has the quantity that was asked for. */
   shown: { order: Order; as: 'success' | 'conflict'; quantity?: number }[]
   errors: string[]
@@ -26,7 +31,13 @@ export interface Intent extends Omit<Order, '_id'> {
   story: string[]
 }
 
-export const createIntent = (wish: Omit<Order, '_id'>): Intent => ({ ...wish, shown: [], errors: [], story: [] })
+export const createIntent = (wish: Omit<Order, '_id'>, line?: string): Intent => ({
+  ...wish,
+  line,
+  shown: [],
+  errors: [],
+  story: [],
+})
 
 export interface Violations {
   /** Orders beyond one for each intent. */
@@ -35,12 +46,14 @@ export interface Violations {
   lost: number
   /** A "not applied" that was applied, or an answer that describes another order than the one asked for or stored. */
   falseOutcomes: number
-  /** Goods whose stock and orders do not add up. */
+  /** Queued orders that were placed before one that was queued ahead of them. */
+  reordered: number
+  /** Goods that are oversold, or whose stock and orders do not add up. */
   unbalanced: number
 }
 
 export function audit(intents: Intent[], orders: Order[], goods: Goods[]): Violations {
-  const found: Violations = { duplicates: 0, lost: 0, falseOutcomes: 0, unbalanced: 0 }
+  const found: Violations = { duplicates: 0, lost: 0, falseOutcomes: 0, reordered: 0, unbalanced: 0 }
   const stored = new Map(orders.map((order) => [order._id, order]))
   const orderCounts = countBy(orders, 'ref')
   const groups = groupBy(intents, 'ref')
@@ -48,11 +61,11 @@ export function audit(intents: Intent[], orders: Order[], goods: Goods[]): Viola
   for (const ref of uniq([...Object.keys(groups), ...Object.keys(orderCounts)])) {
     const group = groups[ref] ?? []
     const count = orderCounts[ref] ?? 0
-    const { ordered = 0, refused = 0 } = countBy(group, 'ending')
+    const { ordered = 0, delivered = 0, refused = 0 } = countBy(group, 'ending')
     const shownIds = group.flatMap(({ shown }) => shown.map(({ order }) => order._id))
     const own = uniq(shownIds).filter((id) => stored.get(id)?.ref === ref)
     found.duplicates += Math.max(0, count - group.length)
-    found.lost += Math.max(0, ordered - own.length)
+    found.lost += Math.max(0, ordered - own.length, ordered + delivered - count)
     found.falseOutcomes += Math.max(0, Math.min(count, group.length) - (group.length - refused))
   }
 
@@ -65,6 +78,11 @@ export function audit(intents: Intent[], orders: Order[], goods: Goods[]): Viola
     if (!intent.shown.every(isTrue)) found.falseOutcomes++
   }
 
+  const placedAt = new Map(orders.map((order) => [order.ref, order.placedAt!]))
+  const queued = intents.filter(({ line, ref }) => line && placedAt.has(ref))
+  for (const line of Object.values(groupBy(queued, 'line')))
+    found.reordered += line.filter(({ ref }, n) => n && placedAt.get(ref)! < placedAt.get(line[n - 1]!.ref)!).length
+
   const sold = groupBy(orders, 'item')
   found.unbalanced = goods.filter(
     ({ _id, initial, stock }) => stock < 0 || initial - stock !== sumBy(sold[_id], 'quantity'),
@@ -74,15 +92,16 @@ export function audit(intents: Intent[], orders: Order[], goods: Goods[]): Viola
 
 export const isClean = (found: Violations): boolean => Object.values(found).every((count) => count === 0)
 
-/** The intents with more orders than they asked for, or fewer than they were shown, each beside its orders. */
+/** The intents that break a rule by themselves, or are still unknown, each beside its orders. */
 export function suspects(intents: Intent[], orders: Order[]) {
   const placed = groupBy(orders, 'ref')
   return Object.entries(groupBy(intents, 'ref'))
     .map(([ref, group]) => ({ intents: group, orders: placed[ref] ?? [] }))
     .filter((group) => {
-      const { duplicates, lost } = audit(group.intents, group.orders, [])
-      return (
-        duplicates || lost || group.intents.filter(({ ending }) => ending !== 'refused').length < group.orders.length
-      )
+      const own = group.intents.map((intent) => ({
+        ...intent,
+        shown: intent.shown.filter(({ order }) => order.ref === intent.ref),
+      }))
+      return own.some(({ isStillUnknown }) => isStillUnknown) || !isClean(audit(own, group.orders, []))
     })
 }

@@ -1,9 +1,10 @@
 /** One contender's run. */
 import { join } from 'node:path'
-import { countBy, range } from 'lodash'
-import { dice } from '../bench/model/random'
+import { countBy, map, range } from 'lodash'
+import { dice, type Dice } from '../bench/model/random'
 import { audit, suspects, type Goods, type Order } from './audit'
 import { shop } from './buyer'
+import { CONTENDERS } from './contenders'
 import { createWorld } from './world'
 
 export const FUNCTIONS = join(__dirname, 'functions')
@@ -11,10 +12,14 @@ export const FUNCTIONS = join(__dirname, 'functions')
 /** Enough that races, sold-out goods and waits behind an orphaned lock are all common. */
 const INTENTS_PER_PHONE = 20
 const INTENTS_PER_ITEM = 40
+/** New slots open this often, and everyone who is waiting goes for one of them at once. */
+const SLOTS_OPEN_EVERY = 30_000
+const PHONES_PER_SLOT = 8
 /** A local purchase takes about 20 ms, and is made to look like the 200 ms of a real one. */
 const SPEED = 10
 
-export async function soak(contender: string, size: number, seed: string) {
+export async function soak(contender: string, size: number, seed: string, mongoUrl?: string) {
+  const { function: name = contender, actions, isBooking } = CONTENDERS[contender]!
   const phones = Math.ceil(size / INTENTS_PER_PHONE)
   const items = Math.ceil(size / INTENTS_PER_ITEM)
   const luck = dice(seed, 'stock')
@@ -24,22 +29,33 @@ export async function soak(contender: string, size: number, seed: string) {
     return { _id: `item-${n}`, initial, stock: initial }
   })
   const collections = { goods, orders: [], idempotency: [] }
-  const world = await createWorld({ functionsRoot: FUNCTIONS, collections, maxInstances: 6, speed: SPEED })
+  const world = await createWorld({ functionsRoot: FUNCTIONS, collections, maxInstances: 6, speed: SPEED, mongoUrl })
+
+  async function draw(luck: Dice) {
+    const pick = (count: number) => Math.floor(luck.uniform() * count)
+    if (!isBooking) return { item: `item-${pick(items)}`, quantity: 1 + pick(3) }
+    const round = Math.floor(world.now() / SLOTS_OPEN_EVERY) + 1
+    await world.sleep(round * SLOTS_OPEN_EVERY - world.now())
+    return { item: `slot-${round}-${pick(Math.ceil(phones / PHONES_PER_SLOT))}`, quantity: 1 }
+  }
+
   try {
     const faults: Record<string, number> = {}
-    const plan = { contender, seed, items, tally: (what: string) => void (faults[what] = (faults[what] ?? 0) + 1) }
+    const tally = (what: string) => void (faults[what] = (faults[what] ?? 0) + 1)
+    const plan = { name, actions, seed, draw, isEditable: !isBooking, tally }
     const buyers = range(phones).map((n) => shop(world, `buyer-${n}`, Math.floor((size + n) / phones), plan))
     const intents = (await world.run(Promise.all(buyers))).flat()
     const orders = await world.cloud.read<Order>('orders')
+    const slots = map(countBy(orders, 'item'), (booked, _id) => ({ _id, initial: 1, stock: 1 - booked }))
     return {
       contender,
       intents: intents.length,
       orders: orders.length,
-      endings: countBy(intents, ({ ending }) => ending ?? 'gave up'),
+      endings: countBy(intents, ({ ending, isStillUnknown }) => (isStillUnknown ? 'still unknown' : ending)),
       errors: countBy(intents.flatMap(({ errors }) => errors)),
       faults,
       suspects: suspects(intents, orders),
-      violations: audit(intents, orders, await world.cloud.read<Goods>('goods')),
+      violations: audit(intents, orders, isBooking ? slots : await world.cloud.read<Goods>('goods')),
     }
   } finally {
     await world.cloud.close()

@@ -3,18 +3,18 @@ import { createRequire } from 'node:module'
 import { performance } from 'node:perf_hooks'
 import { setImmediate as nextTurn, setTimeout as realSleep } from 'node:timers/promises'
 import { createClock } from '@sinonjs/fake-timers'
-import type { DbResponse, RequestOptions } from '../../miniprogram/db-service/index'
+import type { Client } from '../../miniprogram/db-service/index'
 import { createLocalCloud, type LocalCloudOptions } from '../../testing/cloud'
 import { createPhone, type Phone, type PhoneCloud } from '../../testing/phone'
 import { createRealm } from '../../testing/realm'
 
-type Request = (name: string, data: object, options: RequestOptions) => Promise<DbResponse>
-
 /** Starts the built client in a realm of its own, as an app launch does. */
-export function launch(phone: Phone, seed = 1): { dbRequest: Request } {
+export function launch(phone: Phone, seed = 1): Client {
   const realm = createRealm(phone, { seed })
-  const client = realm.load<{ dbRequest: Request }>(createRequire(__filename).resolve('wx-db-service'))
-  return { dbRequest: (name, data, options) => client.dbRequest(name, realm.own(data), realm.own(options)) }
+  const client = realm.load<Client>(createRequire(__filename).resolve('wx-db-service'))
+  const dbRequest = (name: string, data: object, options: object) =>
+    client.dbRequest(name, realm.own(data), realm.own(options))
+  return { ...client, dbRequest: dbRequest as Client['dbRequest'] }
 }
 
 export interface WorldOptions extends LocalCloudOptions {
@@ -55,7 +55,10 @@ export async function createWorld({ speed, ...options }: WorldOptions) {
   return {
     cloud,
     sleep: (ms: number) => new Promise<void>((resolve) => clock.setTimeout(() => resolve(), ms)),
-    phone: (openid: string) => createPhone(link, { openid, clock }),
+    now: () => clock.now,
+    /** `skew` gives how far the phone's own clock is wrong. */
+    phone: (openid: string, skew = () => 0) =>
+      createPhone(link, { openid, clock: { ...clock, Date: { now: () => clock.now + skew() } } }),
 
     /** Moves time until `work` has settled and nothing is left in the network. */
     async run<T>(work: Promise<T>): Promise<T> {

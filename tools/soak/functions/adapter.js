@@ -2,9 +2,9 @@
 const { purchase } = require('./shop')
 
 /** A refusal is returned and not thrown, so that a peer can store it. */
-async function purchaseVerdict(event) {
+const verdictOf = (handler) => async (event) => {
   try {
-    return { status: 'done', result: await purchase(event) }
+    return { status: 'done', result: await handler(event) }
   } catch ({ name, message, code }) {
     if (name !== 'BusinessError') throw new Error(message)
     return { status: 'failed', code: 'BUSINESS', outcome: 'not-applied', message, businessCode: code }
@@ -12,6 +12,8 @@ async function purchaseVerdict(event) {
 }
 
 const speakingWire = (answer) => async (event, context) => {
+  // As the server half of 0.1.0 does, since a peer would take a question for an order.
+  if (event.__dbs.calls) throw new Error('This function cannot be asked about a write.')
   try {
     return { __dbs: 1, ...(await answer(event, context)) }
   } catch ({ name, message }) {
@@ -20,4 +22,4 @@ const speakingWire = (answer) => async (event, context) => {
   }
 }
 
-module.exports = { purchaseVerdict, speakingWire }
+module.exports = { purchaseVerdict: verdictOf(purchase), speakingWire, verdictOf }

@@ -1,21 +1,6 @@
 const { exactlyOnce } = require('wx-db-service/server')
-const { cloud, placeOrder } = require('../shop')
+const { cloud, hurried, placeOrder } = require('../shop')
 
-/** Pauses in a function are real, so under a fast clock they get a matching share of the time limit. */
-const speed = Number(process.env.CLOCK_SPEED) || 1
+const main = exactlyOnce(cloud, (event, { db }) => placeOrder(db, event))
 
-let runs
-
-const main = exactlyOnce(cloud, (event, { db }) => {
-  runs++
-  return placeOrder(db, event)
-})
-
-exports.main = async (event, context) => {
-  runs = 0
-  const reply = await main(event, {
-    ...context,
-    getRemainingTimeInMillis: () => context.getRemainingTimeInMillis() / speed,
-  })
-  return { ...reply, runs }
-}
+exports.main = (event, context) => main(event, hurried(context))

@@ -1,15 +1,10 @@
 /** Handlers as apps have them, with a module-level `db` and queries. With `bare: true`, one runs unwrapped. */
 const { BusinessError, exactlyOnce } = require('wx-db-service/server')
-const { cloud, database: db, placeOrder, purchase } = require('../shop')
+const { addOrder, book, cloud, database: db, hurried, placeOrder, purchase } = require('../shop')
 
 const _ = db.command
 const goods = db.collection('goods')
 const orders = db.collection('orders')
-
-async function addOrder({ ref, item, quantity }) {
-  const order = { ref, item, quantity, openid: cloud.getWXContext().OPENID }
-  return { ...order, ...(await orders.add({ data: order })) }
-}
 
 const HANDLERS = {
   byId: (event) => placeOrder(db, event),
@@ -21,15 +16,10 @@ const HANDLERS = {
       .where({ _id: item, stock: _.gte(quantity) })
       .update({ data: { stock: _.inc(-quantity) } })
     if (!stats.updated) throw new BusinessError('SOLD_OUT', '已售罄')
-    return addOrder(event)
+    return addOrder(db, event)
   },
 
-  /** `item` is a slot, which takes one booking. */
-  async booking(event) {
-    if ((await orders.where({ item: event.item }).count()).total) throw new BusinessError('SOLD_OUT', '该时段已被预约')
-    return addOrder(event)
-  },
-
+  booking: book,
   markAll: ({ item }) => orders.where({ item }).update({ data: { seen: _.inc(1) } }),
   list: ({ item }) => orders.where({ item }).get(),
 }
@@ -37,4 +27,4 @@ const HANDLERS = {
 const main = (event) => HANDLERS[event.action || 'conditional'](event)
 const wrapped = exactlyOnce(cloud, main)
 
-exports.main = (event, context) => (event.bare ? main(event) : wrapped(event, context))
+exports.main = (event, context) => (event.bare ? main(event) : wrapped(event, hurried(context)))
