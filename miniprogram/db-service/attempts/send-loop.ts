@@ -76,7 +76,7 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
   /** Does whatever is due, and sets the alarm for what comes next. */
   function advance(isHurried = false): void {
     const now = stopwatch.elapsed()
-    const [lead] = seats
+    const lead = seats[0]
     if (!lead) return
     clearAlarm()
     link.held.delete(advance)
@@ -84,7 +84,8 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
     if (state === 'stopped' && !inAir.length) return release(seats, latestFailure ?? notApplied('CANCELLED'))
 
     const { limits } = lead.waiter
-    const plan = state === 'sending' && (planned ?? (job.repeat() === 'hedge' && schedule.hedge(limits)))
+    const repeat = job.repeat()
+    const plan = state === 'sending' && (planned ?? (repeat === 'hedge' && schedule.hedge(limits)))
     const isFree = isHurried || network.isOffline
     let sendAt = plan ? schedule.dueAt(plan, limits, isHurried) : NEVER
     let isHeld = false
@@ -96,11 +97,12 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
     if (isHeld || isRetrying || attempts > 1) link.held.add(advance)
 
     // A write that is not going to be repeated does not say that it is.
-    const noticeAt = /retry|hedge/.test(job.repeat()) ? Math.max(NOTICEABLE, route.usual()) : NEVER
+    const isRepeatable = repeat === 'retry' || repeat === 'hedge'
+    const noticeAt = !isRepeatable ? NEVER : now < NOTICEABLE ? NOTICEABLE : route.usual()
     if (isHeld || now >= noticeAt) isRetrying = true
     if (now < deadline) clearAlarm = stopwatch.at(Math.min(sendAt, isRetrying ? NEVER : noticeAt), wake)
     const obstacle = isHeld || network.isOffline ? covering(notApplied(isHeld ? 'CIRCUIT_OPEN' : 'NETWORK')) : undefined
-    for (const seat of seats) if (seats.includes(seat)) seat.waiter.onProgress({ isRetrying, obstacle })
+    seats.forEach((seat) => seats.includes(seat) && seat.waiter.onProgress({ isRetrying, obstacle }))
   }
 
   /** A call that goes well costs the platform no listener. */
@@ -137,15 +139,15 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
       job.onReport(attempt, report, wins)
       if (!isAnswered) receive(report)
     })
-    raceLatest()
     advance()
+    raceLatest()
   }
 
   /** Races the latest send against its timer. A send that loses stays in the air, so its answer can still win. */
   function raceLatest(): void {
     clearTimeout()
     const latest = inAir[inAir.length - 1]
-    const [lead] = seats
+    const lead = seats[0]
     if (!latest || !lead) return
     const timer = new Promise((resolve) => {
       clearTimeout = stopwatch.at(expiryOf(latest, lead), () => resolve(TIMED_OUT))
@@ -201,7 +203,7 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
   function release(leaving: Seat[], cause: Failure): void {
     const gone = leaving.filter((seat) => seats.includes(seat))
     if (!gone.length) return
-    const [lead] = seats
+    const lead = seats[0]
     seats = seats.filter((seat) => !gone.includes(seat))
     for (const seat of gone) seat.clearDeadline()
     // Sends may still be made for those who stay.
@@ -251,9 +253,8 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
     isWaitedFor: () => seats.length > 0,
     join(waiter) {
       const now = stopwatch.elapsed()
-      const seat: Seat = { waiter, joinedAt: now, deadline: 0, clearDeadline: ignore }
-      seats = [...seats, seat]
-      setDeadline(seat, now + waiter.timeLeft)
+      const seat: Seat = { waiter, joinedAt: now, deadline: now + waiter.timeLeft, clearDeadline: ignore }
+      seats = seats.concat(seat)
       deadline = Math.max(deadline, seat.deadline)
       sendBy = Math.max(sendBy, host.now() + waiter.timeLeft)
       // A double tap on a write is one person asking once.
@@ -263,6 +264,8 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
       routes.early?.add(advance)
       if (seats.length === 1) raceLatest()
       advance(insists)
+      // The latest alarm is set last, so that a call that goes well sets the platform's timer once.
+      if (seats.includes(seat)) setDeadline(seat, seat.deadline)
       if (waiter.isWatchful && seats.length) network.watch(advance)
     },
     dismiss(waiter, failure) {

@@ -33,7 +33,7 @@ export function createStopwatch(host: Host, givenBack = GRACE): Stopwatch {
 
   function elapsed(): number {
     const now = host.now()
-    passed += Math.max(0, now - readAt)
+    if (now > readAt) passed += now - readAt
     readAt = now
     if (passed > due + GRACE && graces++ < MAX_GRACES) passed = Math.max(0, due - givenBack)
     return passed

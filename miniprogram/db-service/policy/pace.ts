@@ -4,6 +4,8 @@
  */
 import { clamp } from '../values/collections'
 
+const { abs, exp, log, max, min } = Math
+
 /** What all routes learn together, and so what serves one that has never been called. */
 export interface LinkPace {
   /** Evidence that sends stall or get lost, in rescued calls. Above 0, early copies are worth their price. */
@@ -57,18 +59,18 @@ export function afterAnswer(
   route: RoutePace | undefined,
   ms: number,
 ): { link: LinkPace; route: RoutePace } {
-  const took = Math.max(1, ms)
+  const took = max(1, ms)
   const answers = (route?.answers ?? 0) + 1
   let { spread } = link
   let median = took
   if (route) {
-    const error = Math.log(took / route.median)
+    const error = log(took / route.median)
     const limit = OUTLIER * spread
-    spread += (clamp(Math.abs(error), LEAST_SPREAD, limit) - spread) / SPREAD_MEMORY
-    median = route.median * Math.exp(Math.min(error, limit) / Math.min(answers, MEDIAN_MEMORY))
+    spread += (clamp(abs(error), LEAST_SPREAD, limit) - spread) / SPREAD_MEMORY
+    median = route.median * exp(min(error, limit) / min(answers, MEDIAN_MEMORY))
   }
   const typical = towards(link.typical, median)
-  const quickest = Math.min(took, towards(link.quickest, took))
+  const quickest = min(took, towards(link.quickest, took))
   return { link: { trouble: link.trouble, credit: link.credit, spread, typical, quickest }, route: { answers, median } }
 }
 
@@ -91,11 +93,11 @@ export function afterCall(link: LinkPace, wasRescued: boolean, copies: number): 
 
 export const afterLateAnswer = (link: LinkPace): LinkPace => ({
   ...link,
-  trouble: Math.max(LEAST_TROUBLE, link.trouble - TROUBLE_PER_LOSS),
+  trouble: max(LEAST_TROUBLE, link.trouble - TROUBLE_PER_LOSS),
 })
 
 /** WeChat calls a link weak after several slow or lost requests. The word wears off like any other evidence. */
 export const afterWeakHint = (link: LinkPace): LinkPace => ({
   ...link,
-  trouble: Math.max(link.trouble, TROUBLE_PER_RESCUE),
+  trouble: max(link.trouble, TROUBLE_PER_RESCUE),
 })

@@ -85,6 +85,10 @@ export function createCaller(tools: CallerTools, call: Call): Caller {
   const attempts = () => caller.wait?.attempts() ?? 0
   const elapsed = () => Math.max(0, host.now() - caller.startedAt)
 
+  function watch(token: Observer['cancelToken']): void {
+    if (token && !caller.isSettled) stops.push(token.onCancel(() => caller.abort(notApplied('CANCELLED'))))
+  }
+
   function show(status: Status, attempt: number, answer: Success = {}, error?: DbError): void {
     const message =
       status === 'error' ? error!.userMessage : status === 'success' ? '' : messageFor(status, settings.values.messages)
@@ -98,7 +102,7 @@ export function createCaller(tools: CallerTools, call: Call): Caller {
   function settle(answer: Success | undefined, error?: DbError): void {
     caller.isSettled = true
     // An app may pass a token of its own making.
-    for (const stop of stops) quietly(stop)
+    stops.forEach(quietly)
     if (answer) {
       const { result, requestID, cachedAt, replayed = false, duplicate, writeId } = answer
       const shared = caller.isShared
@@ -134,8 +138,8 @@ export function createCaller(tools: CallerTools, call: Call): Caller {
     isShared: false,
     isShown,
     watchCancellation() {
-      for (const token of [cancelToken, isWrite ? undefined : leaving])
-        if (token && !caller.isSettled) stops.push(token.onCancel(() => caller.abort(notApplied('CANCELLED'))))
+      watch(cancelToken)
+      if (!isWrite) watch(leaving)
     },
     errorOf(failure) {
       const { messages } = settings.values

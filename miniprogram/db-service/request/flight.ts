@@ -6,7 +6,7 @@ import { ROUTE_FIELDS } from '../protocol/wire'
 import type { Answer, Report } from '../transport/send'
 import { safely } from '../values/callbacks'
 import { copyOf } from '../values/copy'
-import { isObject } from '../values/guards'
+import { isObject, type Data } from '../values/guards'
 import type { Caller } from './caller'
 import type { Monitor } from './monitor'
 import type { Scope } from './scope'
@@ -33,6 +33,9 @@ interface Passenger<Result> {
   receive(answer: Answer<Result>): void
 }
 
+const routeOf = (data: Data = {}) =>
+  ROUTE_FIELDS.map((field) => (field in data && !isObject(data[field]) ? (data[field] as string) : '')).join()
+
 export function createFlight<Result>(
   channels: Channels,
   monitor: Monitor,
@@ -47,13 +50,10 @@ export function createFlight<Result>(
   const waiting = () => passengers.map(({ caller }) => caller).filter((caller) => !caller.isSettled)
   /** Events about sends carry the id of the earliest caller who still waits. */
   const lead = () => (first.isSettled && waiting()[0]) || first
-  const route = ROUTE_FIELDS.map((field) =>
-    isObject(payload?.data[field]) ? '' : (payload?.data[field] as string),
-  ).join()
   let wasHeld = false
 
   const loop = createSendLoop<Result>(channels, {
-    destination: { env: scope.env, name, isTask, route },
+    destination: { env: scope.env, name, isTask, route: routeOf(payload?.data) },
     isWrite: mode !== 'read',
     mayHaveRun: !!voyage.mayHaveRun,
     // Data that is large, or uploads anew, would only compete with its own copy for the link.

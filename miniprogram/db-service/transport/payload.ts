@@ -61,17 +61,17 @@ export function capture(host: Host, given: unknown): Payload {
 
   function takeObject(object: Data): Data {
     const copy: Data = {}
-    const identities = new Map<string, string>()
+    const fields: { key: string; identity: string }[] = []
     for (const key of Object.keys(object)) {
       const value = takeField(object, key)
       if (value === undefined) continue
       setField(copy, key, value)
-      identities.set(key, identity)
+      fields.push({ key, identity })
     }
     identity = '{'
     // The app's own use of the tag is marked, so that it equals no date.
-    for (const key of Object.keys(copy).sort())
-      identity += `${key === TAG ? '!' : ''}${JSON.stringify(key)}:${identities.get(key)!},`
+    for (const field of fields.sort((one, other) => (one.key < other.key ? -1 : 1)))
+      identity += `${field.key === TAG ? '!' : ''}${JSON.stringify(field.key)}:${field.identity},`
     identity += '}'
     return copy
   }
@@ -83,12 +83,17 @@ export function capture(host: Host, given: unknown): Payload {
     return buffer.slice(0)
   }
 
+  function takeNumber(number: number): number | null {
+    const copy = Number.isFinite(number) ? number : Number.isNaN(number) ? null : reject('infinite')
+    identity = `${copy}`
+    return copy
+  }
+
   function take(value: unknown): unknown {
-    const type = typeof value
-    if (value == null || type === 'string' || type === 'boolean' || type === 'number') {
-      if (value === Infinity || value === -Infinity) reject('infinite')
+    if (typeof value === 'number') return takeNumber(value)
+    if (value == null || typeof value === 'string' || typeof value === 'boolean') {
       identity = JSON.stringify(value ?? null)
-      return Number.isNaN(value) ? null : value
+      return value
     }
     const kind = kindOf(value)
     if (kind === 'ArrayBuffer') return takeBuffer(value as ArrayBuffer)
@@ -96,7 +101,7 @@ export function capture(host: Host, given: unknown): Payload {
       identity = Number.isNaN(Number(value)) ? 'null' : tagged(JSON.stringify(value))
       return new Date(Number(value))
     }
-    if (type === 'object' && host.isMarker(value)) {
+    if (typeof value === 'object' && host.isMarker(value)) {
       identity = tagged(`${markers.push(value)}`)
       return value
     }
@@ -118,7 +123,7 @@ export function capture(host: Host, given: unknown): Payload {
   if (FIELD in data) refuse(`data must not have the field ${FIELD}, which is reserved`)
   if (identity.length > MAX_LENGTH) checkLength(toWireJson(data).length)
   const kilobytes = identity.length > (LARGE_KILOBYTES * 1024) / 3 ? Math.ceil(byteLength(identity) / 1024) : 0
-  const marked = canonical(markers)
+  const marked = markers.length ? canonical(markers) : '[]'
   return {
     data,
     // A marker whose content JSON cannot see, such as an ArrayBuffer, is equal to no other.

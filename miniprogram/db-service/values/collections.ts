@@ -14,4 +14,5 @@ export function remember<Key, Value>(map: Map<Key, Value>, key: Key, create: () 
   return value
 }
 
-export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value))
+export const clamp = (value: number, low: number, high: number): number =>
+  value < low ? low : value > high ? high : value
