@@ -1,6 +1,7 @@
 /** Writes loads' states into a page's data: once a tick, and only what differs. */
 import type { LoadState } from '../query/types'
 import { soon } from '../values/callbacks'
+import { isEqual } from '../values/equal'
 import type { Data } from '../values/guards'
 import { diff, toBatches, type Change } from './patch'
 
@@ -42,6 +43,7 @@ export function createPainter(page: PageInstance): Painter {
     const before = drawn.get(key)
     drawn.set(key, state)
     const hasContent = current?.result != null || current?.items?.length
+    if (!hasContent && isEqual(state, current)) return
     if (!before || !hasContent || !state.items !== !current.items) return void changes.push([key, state])
 
     // What has not changed since it was drawn is left alone, with whatever the page itself has made of it.
