@@ -53,7 +53,7 @@ async function play({ cache, faults, steps }) {
   const actions = {
     open() {
       pages = [stage.open(onFrame), ...pages]
-      stage.db.configure({ onEvent: ({ type, name }) => type === 'start' && name === 'getMarks' && loads++ })
+      stage.db.configure({ onTrace: ({ type, name }) => type === 'start' && name === 'getMarks' && loads++ })
       void pages[0].dbLoad('list', 'getMarks', {}, { cache, optimistic })
     },
     write({ way, isRefused }) {
@@ -111,6 +111,7 @@ async function play({ cache, faults, steps }) {
   }
   // Each page reads once for a step at most, and for the reconnections and the show that end the story.
   const opened = 1 + steps.filter(({ kind }) => kind === 'open').length
+  expect(loads).toBeGreaterThan(launch)
   expect(loads).toBeLessThanOrEqual(opened * (steps.length + writes.length + 3))
   await stage.close()
   return writes
