@@ -52,6 +52,15 @@ describe.each([
   })
 })
 
+test('a write with large data does not flicker either', async () => {
+  await blog.load({ optimistic })
+  const frames = blog.film()
+  blog.phone.faults = () => ({ delay: 200 })
+  void blog.write('like', { id: 'a', photo: 'x'.repeat(200_000) })
+  await blog.pass(1000)
+  expect(frames).toEqual(['ab', 'a+b'])
+})
+
 test('a refusal takes away only its own write', async () => {
   await blog.load({ optimistic })
   const frames = blog.film()

@@ -68,6 +68,17 @@ test('an edit that shows only while its write is out still earns a refresh', asy
   expect(blog.text()).toBe('a+b')
 })
 
+test('a write that ended in an earlier launch, and is still listed, costs no read', async () => {
+  await blog.db().dbEnqueue('likeOnce', { isBarred: true }, { invalidates: ['getPosts'] })
+  await blog.pass()
+  blog.relaunch()
+  await blog.openPage()
+  await blog.load()
+  expect(blog.db().pendingWrites()).toHaveLength(1)
+  await blog.pass(1000)
+  expect(blog.reads()).toBe(1)
+})
+
 test('writes that end together cost one read', async () => {
   await blog.load({ optimistic })
   for (const id of 'ab') void blog.write('like', { id })

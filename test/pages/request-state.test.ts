@@ -101,3 +101,14 @@ test('shows the slot for each state in turn, and no other', async () => {
     expect(page.texts('.own')).toEqual([slot])
   }
 })
+
+test.each([
+  [[stateOf('success'), undefined], '加载中'],
+  [[stateOf('stale', { result: {} }), stateOf('loading')], 'loading'],
+  [[stateOf('loading'), stateOf('error')], 'error再试一次'],
+  [[stateOf('success'), stateOf('loading', { result: {} })], '内容'],
+  [[stateOf('retrying', { result: {} }), stateOf('offline', { result: {} })], 'offline内容'],
+  [[stateOf('success', { items: [1] }), stateOf('success')], '内容没有更多了'],
+])('shows content once every state in a list has some, and the worst notice: %#', async (states, text) => {
+  expect((await show(states)).text()).toBe(text)
+})

@@ -1,6 +1,7 @@
 /** The confirmed pages of one load, and the reads that change them. */
 import { isRefusal, mustBeShown } from '../errors/classify'
 import type { DbError } from '../errors/db-error'
+import { isPassing } from '../errors/failure'
 import type { Host } from '../host/host'
 import type { CacheOptions, Status } from '../request/types'
 import { createCancelToken, type CancelToken } from '../values/cancel-token'
@@ -149,7 +150,7 @@ export function createPager(
       const { page, error, isEnd } = reading
       const isLatest = job === jobs[jobs.length - 1]
       // A later load is still trying, so this one's trouble is not the last word.
-      if (!isLatest && error?.retryable) jobs = jobs.filter((other) => other !== job)
+      if (!isLatest && error && isPassing(error)) jobs = jobs.filter((other) => other !== job)
       else if (isEnd) conclude(job, error ? [] : [page!], reading)
       else if (isLatest) {
         const painted = page && !confirmed.pages.length && { pages: [page], cachedAt: page.cachedAt }
@@ -213,7 +214,7 @@ export function createPager(
     pages[index] = page
     const changes = index ? { pages } : answered(pages)
     if (jobOf('load', 'refresh')) return set(changes)
-    // A further page that is out follows a cursor that may be gone, so it is asked for again.
+    // It counts as a load that has just ended. A further page that is out is asked for again, since its cursor may be gone.
     finish(begin('load', 'library'), { ...changes, more: null }, !!jobOf('more'))
   }
 

@@ -104,7 +104,7 @@ export function createQuery(
     if (!isNews(act)) return
     // A prefetched page lasts as long as a cached one would.
     if (act.invalidates?.includes(name) ?? true) pager.dropAhead()
-    if (act.invalidates?.includes(name)) refresher.outdate()
+    if (act.invalidates?.includes(name)) refresher.outdate(act.endedAt)
     else if (options.optimistic) refresher.review()
   }
 

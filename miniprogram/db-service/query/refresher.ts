@@ -8,8 +8,8 @@ import { createPoller } from './poller'
 import type { Poll } from './types'
 
 export interface Refresher {
-  /** Only a read that begins after now will do. */
-  outdate(): void
+  /** Only a read that began after this moment will do. Default: now. */
+  outdate(moment?: number): void
   /** Refreshes if that is due. Later in the tick, so that writes that end together cost one read. */
   review(): void
   /** A read has ended. */
@@ -60,8 +60,8 @@ export function createRefresher(
     review()
   }
 
-  function outdate(): void {
-    outdatedAt = host.moment()
+  function outdate(moment = host.moment()): void {
+    outdatedAt = Math.max(outdatedAt, moment)
     review()
   }
 

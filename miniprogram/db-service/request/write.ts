@@ -43,8 +43,7 @@ export function createWrites({ host, settings, sharing, launch }: Launcher, cach
 
     function end(status: Outcome, isRefused?: boolean): void {
       expire()
-      // Large data is not kept in memory for the sake of older answers.
-      activity.end({ ...act, status, isRefused, data: request.payload?.kilobytes ? undefined : act.data })
+      activity.end({ ...act, status, isRefused }, !!request.payload?.kilobytes)
     }
 
     noteWrite(book, caller, scope)

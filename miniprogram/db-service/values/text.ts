@@ -1,8 +1,13 @@
-/**
- * The size in UTF-8, or a little more: every character beyond ASCII counts as three bytes, as Chinese does. An
- * unbounded run of megabytes can overflow the engine's stack.
- */
-export const byteLength = (text: string): number => text.length + 2 * text.replace(/[ -~]{1,999}/g, '').length
+/** A match of megabytes can overflow the engine's stack, and a bound in the pattern takes twice as long without a JIT. */
+const SLICE = 10_000
+
+/** The size in UTF-8, or a little more: every character beyond ASCII counts as three bytes, as Chinese does. */
+export function byteLength(text: string): number {
+  let bytes = text.length
+  for (let start = 0; start < text.length; start += SLICE)
+    bytes += 2 * text.slice(start, start + SLICE).replace(/[ -~]+/g, '').length
+  return bytes
+}
 
 /** An id of about 63 bits, for a storage key. Stored keys depend on it, so it must never change. */
 export function hash(text: string): string {

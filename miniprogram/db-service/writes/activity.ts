@@ -7,6 +7,8 @@ import type { Owner, WriteStatus } from './record'
 
 /** Ended writes that are remembered, for answers that were asked for before they ended. */
 const MAX_ENDED = 2000
+/** Of those with large data. */
+const MAX_LARGE = 5
 
 export interface Act extends Owner {
   readonly id: string
@@ -27,7 +29,7 @@ export interface Activity {
   /** Adds a write, or replaces what is known of it. */
   put(act: Act): void
   /** Notes that a write has ended now. */
-  end(act: Act): void
+  end(act: Act, isLarge?: boolean): void
   /** Forgets a write that was never sent, or that another stands for. */
   drop(id: string): void
   listen: (listener: (act: Act) => void) => () => void
@@ -36,25 +38,32 @@ export interface Activity {
 export function createActivity(host: Host): Activity {
   const acts = new Map<string, Act>()
   const ended = new Set<string>()
+  const large = new Set<string>()
   const changes = createSignal<Act>()
+
+  /** Adds an id to a set, and forgets the set's oldest write beyond `limit`. */
+  function keep(ids: Set<string>, id: string, limit: number): void {
+    if (ids.add(id).size <= limit) return
+    const oldest = firstOf(ids)!
+    for (const kept of [ended, large, acts]) kept.delete(oldest)
+  }
 
   function put(act: Act): void {
     // A write that is made again comes after those that were made meanwhile.
     if (act.status === 'sending' && !/queued|sending/.test(acts.get(act.id)?.status ?? '')) acts.delete(act.id)
     acts.set(act.id, act)
     ended.delete(act.id)
-    if (act.endedAt !== undefined && ended.add(act.id).size > MAX_ENDED) {
-      const oldest = firstOf(ended)!
-      ended.delete(oldest)
-      acts.delete(oldest)
-    }
+    if (act.endedAt !== undefined) keep(ended, act.id, MAX_ENDED)
     changes.emit(act)
   }
 
   return {
     acts,
     put,
-    end: (act) => put({ ...act, endedAt: host.moment() }),
+    end(act, isLarge) {
+      if (isLarge) keep(large, act.id, MAX_LARGE)
+      put({ ...act, endedAt: host.moment() })
+    },
     drop(id) {
       const act = acts.get(id)
       if (act && acts.delete(id)) changes.emit(act)
