@@ -190,6 +190,23 @@ describe('the phone', () => {
     expect(jest.getTimerCount()).toBe(1)
   })
 
+  test('close() also stops the calls that were made in the same tick', async () => {
+    kit.phone.close()
+    jest.useFakeTimers()
+    kit.phone = createPhone(inlineCloud({})).install()
+    kit.phone.faults = () => 'unavailable'
+    const { dbRequest, dbEnqueue, dbTask } = require('wx-db-service')
+    const read = () => Promise.resolve().then(() => wx.cloud.database().collection('goods').get())
+    void dbRequest('read', {}, { idempotent: 'read' })
+    void dbRequest('buy', {}, { idempotent: 'token' })
+    void dbEnqueue('save', {})
+    void dbTask('goods', read, { idempotent: 'read' })
+    kit.phone.close()
+    const sent = kit.phone.sends.length
+    await jest.advanceTimersByTimeAsync(0)
+    expect([kit.phone.sends.length, jest.getTimerCount()]).toEqual([sent, 0])
+  })
+
   test.each(['before', 'after'])(
     'a test that requires the client %s it mounts gets that of the pages',
     async (when) => {

@@ -47,6 +47,12 @@ describe('require', () => {
     expect((await kit.open({ ...files, ...showing(`require('${request}')`) })).text()).toBe('found')
   })
 
+  test('may be called with new, as may getApp', async () => {
+    const files = { 'app.js': "App({ word: 'too' })", 'pages/x.js': "exports.word = 'found'" }
+    const page = await kit.open({ ...files, ...showing("new require('x').word + ' ' + new getApp().word") })
+    expect(page.text()).toBe('found too')
+  })
+
   test('can wait for a subpackage, in either style', async () => {
     const js = `Page({ onLoad() {
       require.async('/sub/x').then((one) => this.setData({ one }))
@@ -75,6 +81,12 @@ test('ES modules and TypeScript mix with CommonJS', async () => {
 test('an app has no browser or Node globals', async () => {
   const page = await kit.open(showing('[typeof window, typeof process, typeof fetch, typeof global].join()'))
   expect(page.text()).toBe('undefined,undefined,undefined,object')
+})
+
+test('global has what the language has, and nothing that would make crypto-js take it for Node', async () => {
+  const kinds =
+    '[typeof global.crypto, typeof global.process, typeof global.performance, global.Object === Object].join()'
+  expect((await kit.open(showing(kinds))).text()).toBe('undefined,undefined,object,true')
 })
 
 test('getApp() is empty until App() has run, and a page knows its route and query', async () => {

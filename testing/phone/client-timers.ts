@@ -23,9 +23,10 @@ function callerOf(callee: CallableFunction): string {
 
 /**
  * A client that a test has required itself waits on the test's timers, so its retries would outlive the phone and
- * reach the next test's. This notes those timers, and no others, while a phone is installed.
+ * reach the next test's. This notes those timers, and no others, while a phone is installed, and
+ * stops at once any that is set as the phone closes.
  */
-export function createClientTimers() {
+export function createClientTimers(isClosing: () => boolean) {
   /** Each with the way to stop it, since a test may swap real timers for fake ones. */
   const running = new Map<Timer, (timer: Timer) => void>()
   let unwatch = () => {}
@@ -40,7 +41,8 @@ export function createClientTimers() {
         running.delete(timer)
         run()
       }, ms)
-      running.set(timer, stop)
+      if (isClosing()) stop(timer)
+      else running.set(timer, stop)
       return timer
     }
 

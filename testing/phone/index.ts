@@ -17,6 +17,16 @@ export { inlineCloud, type InlineFunction } from './inline-cloud'
 export type { Phone, PhoneOptions } from './phone'
 export type { Clock, Fault, FaultDetails, PhoneCloud, Send } from './types'
 
+/** Far longer than any chain of promises in the client. */
+const CALLBACK_DEPTH = 200
+
+const silence = () => new Promise<never>(() => {})
+
+/** It waits on no timer, since a closed phone must leave none. */
+async function afterCallbacks(): Promise<void> {
+  for (let depth = 0; depth < CALLBACK_DEPTH; depth++) await Promise.resolve()
+}
+
 /** A simulated phone: the `wx` that a mini-program sees, and the controls that a test needs. */
 export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phone {
   if (typeof cloud?.callFunction !== 'function')
@@ -32,22 +42,26 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
   const scripted: FaultDetails[] = []
   const openData = new Map<string, unknown>()
   const log: RealtimeEntry[] = []
-  const clientTimers = createClientTimers()
+  let closing = false
+  const isClosing = () => closing && !apps.length
+  const clientTimers = createClientTimers(isClosing)
 
   // The SDK's own resends take nothing from the script, so its faults stay with the sends that they were written for.
   const faultFor = (send: Send) => (send.resends ? undefined : scripted.shift()) ?? detailsOf(phone.faults?.(send))
   const roundTrips = createRoundTrips(app, link, faultFor)
   const files = new Map<string, Uint8Array>()
+  const startTrip = createTrips(app, link, (send) => {
+    phone.sends.push(send)
+    return faultFor(send)
+  })
   const sdk = createCloudApi({
     app,
     link,
     openData,
     files,
-    startTrip: createTrips(app, link, (send) => {
-      phone.sends.push(send)
-      return faultFor(send)
-    }),
+    startTrip: (...trip) => (isClosing() ? { answer: silence(), abort() {} } : startTrip(...trip)),
     transmit(send, json) {
+      if (isClosing()) return silence()
       phone.sends.push(send)
       return roundTrips(send, json)
     },
@@ -82,6 +96,7 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
     },
 
     install() {
+      closing = false
       Object.assign(globalThis, { wx })
       clientTimers.watch()
       return phone
@@ -124,7 +139,12 @@ export function createPhone(cloud: PhoneCloud, options: PhoneOptions = {}): Phon
       apps.forEach((mounted) => mounted.close())
       app.emptyNetwork()
       clientTimers.clear()
-      clientTimers.unwatch()
+      // Promises that are already settled still run their callbacks, which may be on their way to a send.
+      closing = true
+      void afterCallbacks().then(() => {
+        if (closing) clientTimers.unwatch()
+        closing = false
+      })
       phone.relaunch()
     },
 

@@ -176,3 +176,9 @@ test('of ten conditional updates at once, one wins', async () => {
   })
   expect(counts.filter(({ stats }) => stats.updated)).toHaveLength(1)
 })
+
+test('adding no data is an invalid parameter', async () => {
+  await expect(cloud.run(`({ db }) => db.collection('goods').add({ data: undefined })`)).rejects.toThrow(
+    'no document to add',
+  )
+})

@@ -29,6 +29,7 @@ interface Target {
 type Action = (params: DatabaseParams, target: Target) => Promise<object>
 
 export function withId(document: Doc): Doc {
+  if (!document) throw invalid('There is no document to add.')
   const { _id = randomBytes(16).toString('hex'), ...fields } = document
   if (typeof _id !== 'string' && typeof _id !== 'number') throw invalid('_id must be a string or a number.')
   return { _id, ...fields }

@@ -6,7 +6,9 @@ import type { Fields, Thread } from './host'
 
 /** What Node or a browser has and a mini-program lacks. Libraries look for these to choose a code path. */
 const ABSENT = `window document self location navigator localStorage alert fetch XMLHttpRequest WebSocket
-  requestAnimationFrame process Buffer setImmediate define`.split(/\s+/)
+  requestAnimationFrame process Buffer setImmediate define crypto`.split(/\s+/)
+
+const absent = (): Fields => Object.fromEntries(ABSENT.map((name) => [name, undefined]))
 
 /** A promise's callback can still run after its launch has ended. What it asks of `wx` then has no effect or answer. */
 function deadApi(name: string | symbol, api: unknown): unknown {
@@ -29,6 +31,10 @@ function launchWx(phoneWx: object, thread: Thread): Fields {
   })
 }
 
+/** `global`. It shows the test's globals, less the absent ones, and what the app assigns ends with the launch. */
+const launchGlobal = () =>
+  new Proxy(absent(), { get: (own, name) => Reflect.get(name in own ? own : globalThis, name) as unknown })
+
 function dateOn(now: () => number): DateConstructor {
   return new Proxy(Date, {
     construct: (target, args, subclass) => Reflect.construct(target, args.length ? args : [now()], subclass) as Date,
@@ -48,13 +54,13 @@ export function createGlobals(phone: Phone, config: AppConfig, thread: Thread): 
   const requirePlugin = (name: string) => plugins.get(name) ?? plugins.set(name, inertObject()).get(name)
 
   return {
-    ...Object.fromEntries(ABSENT.map((name) => [name, undefined])),
+    ...absent(),
     ...timers,
     ...(mountsOf(phone.wx).hasOwnClock && { Date: dateOn(phone.now) }),
     setTimeout: timer(timers.setTimeout),
     setInterval: timer(timers.setInterval),
     wx: launchWx(phone.wx, thread),
-    global: Object.create(globalThis) as unknown,
+    global: launchGlobal(),
     requirePlugin: Object.assign(requirePlugin, { async: (name: string) => Promise.resolve(requirePlugin(name)) }),
     __wxConfig: { ...config, envVersion: 'release', platform: 'devtools' },
   }

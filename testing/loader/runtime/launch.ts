@@ -76,7 +76,10 @@ export function launch(project: Project, host: Host) {
       app = Object.assign(defaults, definition)
       for (const [name, value] of Object.entries(app)) if (typeof value === 'function') app[name] = bound(value, app)
     },
-    getApp: ({ allowDefault = false } = {}) => app ?? (allowDefault ? defaults : undefined),
+    // No arrow, since apps also write `new getApp()`.
+    getApp: function ({ allowDefault = false } = {}) {
+      return app ?? (allowDefault ? defaults : undefined)
+    },
     getCurrentPages: () => router.stack.map((page) => page.instance),
   }
   Object.assign(scope, globals)

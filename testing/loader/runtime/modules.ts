@@ -37,8 +37,10 @@ export function createModules(project: Project, scope: Fields, intercept?: Host[
   function requireIn(from: string) {
     const now = (request: string) => load(project.resolve(request, from))
     const async = (request: string) => Promise.resolve(request).then(now)
-    const require = (request: string, done?: (exports: unknown) => void, failed?: (error: unknown) => void) =>
-      typeof done === 'function' ? void async(request).then(done, failed) : now(request)
+    // No arrow, since apps also write `new require(…)`.
+    function require(request: string, done?: (exports: unknown) => void, failed?: (error: unknown) => void) {
+      return typeof done === 'function' ? void async(request).then(done, failed) : now(request)
+    }
     return Object.assign(require, { async })
   }
 
