@@ -198,6 +198,14 @@ describe('storage', () => {
     expect([orders.length, db.pendingWrites()]).toEqual([20, []])
   })
 
+  test('that is full keeps a small write whole, with its answer', async () => {
+    await run('other')
+    fillStorage()
+    await settle(await leaveUnknown(UNHEARD))
+    relaunch()
+    expect(db.pendingWrites()).toMatchObject([{ data: TEA, result: { order: 1 } }])
+  })
+
   test('gets that room back as writes end', async () => {
     await run('other')
     for (let n = 0; n < 60; n++) {

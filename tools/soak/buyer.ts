@@ -176,8 +176,8 @@ export async function shop(world: World, openid: string, count: number, plan: Pl
     phone.faults = undefined
     isWatching = true
     for (const account of ACCOUNTS) {
-      device.account = account
-      device.relaunch()
+      await device.relaunch()
+      device.signIn(account)
       for (let waited = 0; waited < LAST_LOOK && look().some(isOpen); waited += 10_000) await world.sleep(10_000)
       // With no receipt, a write that the clock has left dated in the future ends only by being sent again.
       for (const { id } of look().filter(({ status, error }) => status === 'unknown' && error?.code === 'TIMEOUT')) {
@@ -192,7 +192,7 @@ export async function shop(world: World, openid: string, count: number, plan: Pl
     return left
   }
 
-  device.relaunch()
+  await device.relaunch()
   for (let round = 0; intents.length < count; round++) {
     const luck = dice(seed, openid, round)
     const last = intents.at(-1)

@@ -23,7 +23,9 @@ export function createDevice(world: World, openid: string, seed: number, onLaunc
       device.account = account
       device.client.configure({ account })
     },
-    relaunch(): void {
+    async relaunch(): Promise<void> {
+      // A kill cannot stop promise callbacks that are already due, so they run first.
+      await world.sleep(0)
       phone.relaunch()
       device.client = launch(phone, seed)
       device.signIn(device.account)

@@ -13,8 +13,9 @@ export const ROOM_KEY = 'dbs:room1'
 /** Enough for about forty records with little data. */
 const ROOM_BYTES = 16_384
 const LEAST_ROOM_STEP = 32
-/** A record that is longer gives up its data before it takes from the room. */
+/** A record that is longer gives up its answer and its data before it takes from the room. */
 const ROOM_SHARE = 1024
+const NO_ANSWER = { result: undefined, reply: undefined }
 
 export interface Archive {
   loadAll(): WriteRecord[]
@@ -37,13 +38,17 @@ export function createArchive({ storage }: Host, spillCache: () => void): Archiv
       if (room + step <= ROOM_BYTES && storage.write(ROOM_KEY, ' '.repeat(room + step))) room += step
   }
 
-  const textOf = (write: WriteRecord) => JSON.stringify({ ...write, reply: write.reply && pack(write.reply) })
-
-  function put(write: WriteRecord): boolean {
-    const text = textOf(write)
-    const store = () => storage.write(WRITE_KEY + write.id, text)
+  function put(key: string, text: string, mayTakeRoom: boolean): boolean {
+    const store = () => storage.write(key, text)
+    if (byteLength(text) > MAX_STORED_BYTES) return false
     // A pending write is worth more than any cached answer.
-    return byteLength(text) <= MAX_STORED_BYTES && (store() || (spillCache(), store()))
+    if (store() || (spillCache(), store())) return true
+    if (!mayTakeRoom) return false
+    storage.remove(ROOM_KEY)
+    room = 0
+    const isStored = store()
+    reserve()
+    return isStored
   }
 
   function load(key: string): WriteRecord | undefined {
@@ -61,18 +66,13 @@ export function createArchive({ storage }: Host, spillCache: () => void): Archiv
       return writes.filter((write) => !!write).sort((a, b) => a.order - b.order)
     },
     save(write, canBeRefused) {
-      if (put(write)) return true
-      if (canBeRefused) return false
       // The server can give an answer again. A queued write is nothing without its data.
-      const unanswered = { ...write, result: undefined, reply: undefined }
-      const isKeptWhole = write.status === 'queued' || textOf(unanswered).length <= ROOM_SHARE
-      const least = isKeptWhole ? unanswered : { ...unanswered, data: undefined }
-      if (put(unanswered) || put(least)) return true
-      storage.remove(ROOM_KEY)
-      room = 0
-      const isStored = put(least) || (write.status !== 'queued' && put({ ...least, data: undefined }))
-      reserve()
-      return isStored
+      const omissions = write.status === 'queued' ? [{}] : [{}, NO_ANSWER, { ...NO_ANSWER, data: undefined }]
+      return omissions.some((omitted, index) => {
+        const text = JSON.stringify({ ...write, reply: write.reply && pack(write.reply), ...omitted })
+        const isLeast = index === omissions.length - 1
+        return put(WRITE_KEY + write.id, text, !canBeRefused && (isLeast || text.length <= ROOM_SHARE))
+      })
     },
     remove(id) {
       storage.remove(WRITE_KEY + id)

@@ -4,7 +4,7 @@ import fc from 'fast-check'
 
 const lag = fc.constantFrom(0, 40, 700, 4000, 12_000, 40_000)
 
-const fault = fc.oneof(
+export const fault = fc.oneof(
   { weight: 3, arbitrary: fc.record({ delay: lag, replyDelay: lag }, { requiredKeys: [] }) },
   { weight: 3, arbitrary: fc.constantFrom('ok', 'lose-request', 'lose-reply', 'duplicate', 'throttled') },
   fc.record({ error: fc.constantFrom(-501001, -504002, -504003), ran: fc.boolean(), replyDelay: lag }),
