@@ -4,6 +4,7 @@ import { probe } from './probe'
 import { publish } from './publish'
 import { atLeast, describeGoal, formatTable, type Report, type Section } from './report'
 import { firstContent } from './sections/first-content'
+import { likes } from './sections/likes'
 import { outage } from './sections/outage'
 import { routing } from './sections/routing'
 import { size } from './sections/size'
@@ -17,9 +18,11 @@ const sections: Record<string, Section> = {
   writes,
   'first-content': firstContent,
   outage,
+  likes,
   size,
   cpu: probe('cpu', ['--jitless']),
   scaling: probe('scaling', ['--jitless']),
+  'long-list': probe('long-list', ['--jitless']),
   memory: probe('memory', ['--expose-gc']),
   pages: probe('pages'),
   // It prints its own figures.

@@ -30,8 +30,8 @@ const AIM = 3
 const LINK_GAP = 750
 /** Each gap is this much longer than the last. Less gets out of a short tunnel sooner, and runs out in a long one. */
 const GAP_GROWTH = 1.5
-/** After about 15 calls with no rescue, silence from a new route more likely means a slow function than a tunnel. */
-const LONG_CALM = -1.4
+/** After about 8 calls with no rescue, silence from a new route more likely means a slow function than a tunnel. */
+const LONG_CALM = -1.15
 const SLOW_FUNCTION_GAP = 3
 
 /** The time within which nearly all of a route's answers come. */
@@ -57,8 +57,10 @@ function firstDelay(situation: Situation): number {
 /** How long to wait for a call's latest send, which left `age` ms after its first, when `copies` have gone before. */
 export function hedgeDelay(situation: Situation, copies: number, age: number): number {
   if (!copies) return firstDelay(situation)
+  const { link, route, isWrite } = situation
   const usual = usualTime(situation)
-  if (!situation.route && situation.link.trouble < LONG_CALM) return usual * SLOW_FUNCTION_GAP ** copies
+  // A slow write needs no guess, since its first copy is told that it is in progress.
+  if (!route && !isWrite && link.trouble < LONG_CALM) return usual * SLOW_FUNCTION_GAP ** copies
   // After an early copy, nothing is wrong until the first send is overdue.
   return Math.max(Math.sqrt(LINK_GAP * usual) * GAP_GROWTH ** (copies - 1), usual - age)
 }

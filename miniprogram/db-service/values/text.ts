@@ -11,11 +11,12 @@ export function byteLength(text: string): number {
 
 /** An id of about 63 bits, for a storage key. Stored keys depend on it, so it must never change. */
 export function hash(text: string): string {
+  const { imul } = Math
   let low = 1
   let high = 2
   for (let index = 0; index < text.length; index++) {
-    low = Math.imul(low ^ (low >>> 15) ^ text.charCodeAt(index), 0x2c1b3c6d)
-    high = Math.imul((high ^ (high >>> 13)) + low, 0x297a2d39)
+    low = imul(low ^ (low >>> 15) ^ text.charCodeAt(index), 0x2c1b3c6d)
+    high = imul((high ^ (high >>> 13)) + low, 0x297a2d39)
   }
   return `${low}_${high}`
 }

@@ -46,8 +46,9 @@ test.each([
   ['grow by half', read(CALM, 400), [772, 1158, 1737, 2605]],
   ['do not depend on eagerness', read(EAGER, 400), [772, 1158, 1737, 2605]],
   ['grow less than the route’s time', read(CALM, 2000), [1567, 2350, 3525, 5288]],
-  ['cover a tunnel on a new route', read({ ...CALM, trouble: -1.4 }), [784, 1176, 1764, 2647]],
-  ['spare a new route after a long calm', read({ ...CALM, trouble: -1.5 }), [2460, 7380, 22_140, 66_420]],
+  ['cover a tunnel on a new route', read({ ...CALM, trouble: -1.15 }), [784, 1176, 1764, 2647]],
+  ['spare a new route after a long calm', read({ ...CALM, trouble: -1.16 }), [2460, 7380, 22_140, 66_420]],
+  ['cover a tunnel for a new write even then', write({ ...CALM, trouble: -2 }), [630, 946, 1419, 2128]],
   ['cover a tunnel on a known route even then', read({ ...CALM, trouble: -2 }, 400), [772, 1158, 1737, 2605]],
 ])('the gaps between copies %s', (_, situation, gaps) => {
   expect([1, 2, 3, 4].map((copies) => Math.round(hedgeDelay(situation, copies, 5000)))).toEqual(gaps)

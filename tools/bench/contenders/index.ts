@@ -18,6 +18,20 @@ export interface Contender {
   write: Call
 }
 
+export interface Post {
+  id: number
+  liked: boolean
+}
+
+/** A page, which has its posts at `data.feed.result`. */
+export interface FeedPage {
+  data: { feed?: { result?: Post[] } }
+  setData(patch: object): void
+}
+
+/** One way of keeping a page live. It loads `getFeed` into the page, and returns what a tap on 赞 calls. */
+export type OpenFeed = (page: FeedPage, tuning: Tuning) => (id: number) => Promise<unknown>
+
 export type ContenderName = 'ours' | 'hand-written' | 'tanstack' | 'cockatiel'
 
 export const CLIENT = 'dist/miniprogram/index.js'
@@ -36,11 +50,26 @@ export const bundle = (options: BuildOptions) =>
 
 const built = new Set<string>()
 
-/** Starts a contender in a bare realm on `phone`. */
-export function launch(name: ContenderName, phone: Phone, seed?: number): Contender & { realm: Realm } {
-  const outfile = `.cache/bench/contenders/${name}.js`
-  if (!built.has(name)) bundle({ entryPoints: [`tools/bench/contenders/${name}.ts`], outfile })
-  built.add(name)
-  const realm = createRealm(phone, { seed, globals: name === 'ours' ? {} : POLYFILLS })
-  return { ...realm.load<Contender>(outfile), realm }
+/** Starts a file of this folder in a bare realm on `phone`. */
+function start<Exports>(file: string, phone: Phone, seed?: number): Exports & { realm: Realm } {
+  const outfile = `.cache/bench/contenders/${file}.js`
+  if (!built.has(file)) bundle({ entryPoints: [`tools/bench/contenders/${file}.ts`], outfile })
+  built.add(file)
+  const globals = file.startsWith('ours') ? { Behavior: (definition: object) => definition } : POLYFILLS
+  const realm = createRealm(phone, { seed, globals })
+  return { ...realm.load<Exports>(outfile), realm }
+}
+
+export const launch = (name: ContenderName, phone: Phone, seed?: number) => start<Contender>(name, phone, seed)
+
+export const FEEDS = {
+  'TanStack Query, as its guide has it': ['tanstack-feed', 'guide'],
+  'TanStack Query, tuned for quick taps': ['tanstack-feed', 'tuned'],
+  'wx-db-service': ['ours-feed', 'open'],
+} as const
+
+export function launchFeed(label: keyof typeof FEEDS, phone: Phone, seed?: number) {
+  const [file, name] = FEEDS[label]
+  const { realm, [name]: open } = start<Record<typeof name, OpenFeed>>(file, phone, seed)
+  return { realm, open }
 }

@@ -1,7 +1,8 @@
 import type { Clock } from '@sinonjs/fake-timers'
+import { isMatch } from 'lodash'
 import type { FaultDetails, Phone, Send } from '../../../testing/phone'
 import { dice } from './random'
-import { BUSY_FACTOR, COLD_START, type Operation, type Scenario, type Spells } from './scenarios'
+import { BUSY_FACTOR, COLD_START, type Scenario, type Spells } from './scenarios'
 
 /** Longer than any visit. */
 const HORIZON = 10 * 60_000
@@ -18,6 +19,8 @@ export interface Tally {
   intoOutage: number
 }
 
+export const newTally = ({ operations }: Scenario): Tally => ({ calls: operations.map(() => 0), intoOutage: 0 })
+
 function lay(spells: Spells | undefined, start: number, seed: string): Spell[] {
   const luck = dice(seed)
   const laid: Spell[] = []
@@ -31,15 +34,8 @@ function lay(spells: Spells | undefined, start: number, seed: string): Spell[] {
 
 const during = (spells: Spell[], time: number) => spells.find(({ from, to }) => from <= time && time < to)
 
-/** Puts `phone` on the scenario's network for one visit. `wanted[id]` is the operation of the call with that `id`. */
-export function connect(
-  phone: Phone,
-  clock: Clock,
-  scenario: Scenario,
-  wanted: Operation[],
-  seed: string,
-  tally: Tally,
-) {
+/** Puts `phone` on the scenario's network for one visit. Sends with the same `id` in their data are for one need. */
+export function connect(phone: Phone, clock: Clock, scenario: Scenario, seed: string, tally = newTally(scenario)) {
   const spellsOf = (kind: 'blackouts' | 'stalls' | 'offline' | 'busy' | 'down') =>
     lay(scenario[kind], clock.now, `${seed}/${kind}`)
   const [blackouts, stalls, busy, down] = [
@@ -59,7 +55,7 @@ export function connect(
 
   phone.faults = (send): FaultDetails => {
     const id = send.data.id as number
-    const operation = wanted[id]!
+    const operation = scenario.operations.find(({ name, data = {} }) => name === send.name && isMatch(send.data, data))!
     if (!send.resends) sendsById.set(id, [...(sendsById.get(id) ?? []), send])
     if (!send.resends && !during(offline, clock.now)) tally.calls[scenario.operations.indexOf(operation)]!++
 
@@ -86,4 +82,5 @@ export function connect(
       error: failed ? UNAVAILABLE : undefined,
     }
   }
+  return tally
 }

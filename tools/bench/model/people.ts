@@ -1,14 +1,24 @@
 import { createClock, type Clock } from '@sinonjs/fake-timers'
-import { mean, quantile } from 'simple-statistics'
-import { createPhone, inlineCloud, type Phone, type PhoneCloud } from '../../../testing/phone'
+import { mean, quantile, sum } from 'simple-statistics'
+import { createPhone, inlineCloud } from '../../../testing/phone'
 import { launch, type ContenderName, type Tuning } from '../contenders'
 import type { Settings } from '../report'
-import { connect, type Tally } from './network'
+import { connect, newTally } from './network'
 import { dice, type Dice } from './random'
 import { COLD_START, type Operation, type Scenario } from './scenarios'
+import { withReceipts } from './receipts'
 
-const VISITS = 3
-const CALLS_PER_VISIT = 20
+/** Who visits. Each person's storage starts empty, and lasts from one visit to the next. */
+export interface Crowd {
+  people: number
+  visits: number
+  /** In each visit, apart from a last operation. */
+  calls: number
+}
+
+export const REGULARS: Crowd = { people: 80, visits: 3, calls: 20 }
+export const NEWCOMERS: Crowd = { people: 600, visits: 1, calls: 6 }
+
 /** The mean time between two screens, and the chance that a screen makes one more call at once. */
 const READING_TIME = 4000
 const SAME_SCREEN = 0.25
@@ -44,7 +54,7 @@ export async function insist(clock: Clock, call: () => Promise<unknown>) {
 }
 
 /** What a team with perfect monitoring would set: half as much again as the true 99th percentile, faults aside. */
-function tune({ latency, cold }: Scenario, { name, work }: Operation): Tuning {
+export function tune({ latency, cold }: Scenario, { name, work }: Operation): Tuning {
   const luck = dice('tuning', name)
   const samples = Array.from({ length: 5000 }, () => {
     const boot = luck.chance(cold) ? luck.duration(COLD_START) : 0
@@ -61,31 +71,40 @@ function choose(operations: Operation[], luck: Dice): Operation {
 export interface Player {
   contender: ContenderName
   breaker?: boolean
-  /** Default: `'read'`. */
-  kind?: 'read' | 'write'
-  /** The cloud for one visit. Its answers carry the call's `id`. */
-  cloud?(this: void, clock: Clock): PhoneCloud
 }
 
-/** Plays every person's visits. Storage starts empty, and lasts from one visit to the next. */
-export async function play(player: Player, scenario: Scenario, { quick, seed }: Settings) {
+/** The mean of the slowest 5%. */
+function tailOf(waits: number[]): number {
+  const slowest = [...waits].sort((a, b) => b - a).slice(0, Math.ceil(waits.length / 20))
+  return slowest.length ? mean(slowest) : 0
+}
+
+/** Plays every person's visits. */
+export async function play(player: Player, scenario: Scenario, { quick, seed }: Settings, crowd = REGULARS) {
   const { operations } = scenario
   const tunings = operations.map((operation) => ({ ...tune(scenario, operation), breaker: player.breaker }))
-  const echo = inlineCloud(Object.fromEntries(operations.map(({ name }) => [name, (event: object) => event])))
-  const tally: Tally = { calls: operations.map(() => 0), intoOutage: 0 }
+  const tally = newTally(scenario)
   const waits = operations.map((): number[] => [])
+  let duplicates = 0
 
-  async function visit(phone: Phone, clock: Clock, label: string): Promise<void> {
+  async function visit(clock: Clock, storage: Map<string, string>, label: string): Promise<void> {
+    const orders: number[] = []
+    const place = withReceipts(clock, (data) => (orders.push(data.id), data))
+    const functions = operations.map(({ name, isWrite }) => [name, isWrite ? place : (data: object) => data] as const)
+    const phone = createPhone(inlineCloud(Object.fromEntries(functions)), { clock, storage })
     const luck = dice(label, 'person')
     const app = launch(player.contender, phone, luck.seed())
-    const wanted = Array.from({ length: CALLS_PER_VISIT }, () => choose(operations, luck))
-    connect(phone, clock, scenario, wanted, label, tally)
+    const wanted = Array.from({ length: crowd.calls }, () => choose(operations, luck))
+    wanted.push(...operations.filter(({ share }) => !share))
+    connect(phone, clock, scenario, label, tally)
 
     let at = 0
     const needs = wanted.map(async (operation, id) => {
       const index = operations.indexOf(operation)
-      await sleep(clock, (at += luck.chance(SAME_SCREEN) ? 0 : luck.gap(READING_TIME)))
-      const call = () => app[player.kind ?? 'read'](operation.name, { ...operation.data, id }, tunings[index]!)
+      const gap = !operation.share ? READING_TIME : luck.chance(SAME_SCREEN) ? 0 : luck.gap(READING_TIME)
+      await sleep(clock, (at += gap))
+      const send = operation.isWrite ? app.write : app.read
+      const call = () => send(operation.name, { ...operation.data, id }, tunings[index]!)
       const { answer = { id }, wait } = await insist(clock, call)
       if ((answer as { id: number }).id !== id) throw new Error(`Call ${id} got another call's answer.`)
       waits[index]!.push(wait)
@@ -93,27 +112,23 @@ export async function play(player: Player, scenario: Scenario, { quick, seed }: 
     await drive(clock, Promise.all(needs))
     phone.hide()
     await clock.tickAsync(READING_TIME)
+    duplicates += orders.length - new Set(orders).size
   }
 
-  for (let person = 0; person < (quick ? 20 : 80); person++) {
+  for (let person = 0; person < crowd.people / (quick ? 4 : 1); person++) {
     const storage = new Map<string, string>()
-    for (let day = 0; day < VISITS; day++) {
-      const clock = createClock(EPOCH + day * DAY)
-      const phone = createPhone(player.cloud?.(clock) ?? echo, { clock, storage })
-      await visit(phone, clock, `${seed}/${person}/${day}`)
-    }
+    for (let day = 0; day < crowd.visits; day++)
+      await visit(createClock(EPOCH + day * DAY), storage, `${seed}/${person}/${day}`)
   }
 
-  const all = waits.flat().sort((a, b) => b - a)
-  const calls = tally.calls.reduce((sum, count) => sum + count)
+  const needs = waits.flat().length
   return {
-    needs: all.length,
-    median: quantile(all, 0.5),
-    /** The mean wait of the slowest 5%. */
-    tail: mean(all.slice(0, Math.ceil(all.length / 20))),
-    /** Per need, apart from those that reached a failing cloud. */
-    calls: (calls - tally.intoOutage) / all.length,
-    intoOutage: tally.intoOutage / all.length,
+    readTail: tailOf(waits.filter((_, index) => !operations[index]!.isWrite).flat()),
+    writeTail: tailOf(waits.filter((_, index) => operations[index]!.isWrite).flat()),
+    /** These are per need. `calls` leaves out those that reached a failing cloud. */
+    calls: (sum(tally.calls) - tally.intoOutage) / needs,
+    intoOutage: tally.intoOutage / needs,
+    duplicates: duplicates / needs,
     callsByOperation: tally.calls.map((count, index) => count / waits[index]!.length),
   }
 }

@@ -10,9 +10,10 @@ export interface Operation {
   name: string
   /** Sent with every call, as a routed function's `action` is. */
   data?: object
-  /** Its part of all calls. */
+  /** Its part of all calls. With 0, it is made once, at the end of each visit. */
   share: number
   work: Spread
+  isWrite?: boolean
 }
 
 export interface Scenario {
@@ -47,26 +48,19 @@ const operations: Operation[] = [
   { name: 'getReport', share: 0.1, work: [800, 0.3] },
 ]
 
+export const ORDER: Operation = { name: 'createOrder', share: 0, work: [250, 0.3], isWrite: true }
+
 export const healthy: Scenario = { operations, latency: [55, 0.35], cold: 0.02 }
 const weak: Scenario = { ...healthy, latency: [115, 0.55] }
+export const coldStarts: Scenario = { ...healthy, cold: 0.07 }
 export const lossy: Scenario = { ...weak, loss: 0.04, errors: 0.01 }
 export const subway: Scenario = { ...weak, loss: 0.015, blackouts: { apart: 22_000, last: [1300, 0.6] } }
 
-/** `faster`: a second copy can win. `harmless`: it cannot. `gentle`: the cloud is failing. */
-export type Aim = 'faster' | 'harmless' | 'gentle'
-
-export const scenarios: [label: string, aim: Aim, scenario: Scenario][] = [
-  ['Cold starts', 'faster', { ...healthy, cold: 0.07 }],
-  ['Lossy link', 'faster', lossy],
-  ['Subway', 'faster', subway],
-  ['Healthy', 'harmless', healthy],
-  ['Stalling link', 'harmless', { ...weak, stalls: { apart: 15_000, last: [900, 0.8] } }],
-  ['Offline spells', 'harmless', { ...healthy, offline: { apart: 45_000, last: [7000, 0.5] } }],
-  ['Busy cloud', 'harmless', { ...healthy, busy: { apart: 25_000, last: [25_000, 0.3] } }],
-  [
-    'A 6 s function',
-    'harmless',
-    { ...healthy, operations: operations.with(3, { ...operations[3]!, work: [6000, 0.1] }) },
-  ],
-  ['Failing cloud', 'gentle', { ...healthy, down: { apart: 35_000, last: [15_000, 0.3] } }],
-]
+export const stalling: Scenario = { ...weak, stalls: { apart: 15_000, last: [900, 0.8] } }
+export const offlineSpells: Scenario = { ...healthy, offline: { apart: 45_000, last: [7000, 0.5] } }
+export const busyCloud: Scenario = { ...healthy, busy: { apart: 25_000, last: [25_000, 0.3] } }
+export const failingCloud: Scenario = { ...healthy, down: { apart: 35_000, last: [15_000, 0.3] } }
+export const slowFunction: Scenario = {
+  ...healthy,
+  operations: operations.with(3, { ...operations[3]!, work: [6000, 0.1] }),
+}

@@ -1,7 +1,9 @@
 import { atMost, type Section } from '../report'
 import { clientRig } from './rig'
 
-const CALLS = 100_000
+const CALLS = 200_000
+/** More distinct cached reads than the cache remembers anything of. */
+const FILLING_CALLS = 12_000
 /** Under 4 bytes a call: less than one pointer. */
 const MOST_GROWTH_KB = 300
 
@@ -29,6 +31,8 @@ export const measure: Section = async () => {
       return call
     },
   ]
+
+  for (let id = 1; id <= FILLING_CALLS; id++) await client.dbRequest('getItem', { id: -id }, { cache: true })
 
   const marks: [calls: number, kilobytes: number][] = []
   for (let id = 1; id <= CALLS; id++) {

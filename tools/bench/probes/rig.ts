@@ -11,6 +11,12 @@ const SOON = 5000
 type Data = Record<string, unknown>
 export type Answer = (data: Data) => unknown
 
+/** This process's CPU time in ms, which other processes do not stretch. */
+export function cpuTime(): number {
+  const { user, system } = process.cpuUsage()
+  return (user + system) / 1000
+}
+
 /** Starts an app on a phone whose cloud, storage and timers cost next to nothing, so that only its own work counts. */
 export function rig<App extends { realm: Realm }>(
   start: (phone: Phone) => App,
@@ -67,10 +73,10 @@ export function rig<App extends { realm: Realm }>(
   function batch(count: number, call: (serial: number) => unknown): Batch {
     let serial = 0
     return async () => {
-      const started = performance.now()
+      const started = cpuTime()
       for (let n = 0; n < count; n++) await call(serial++)
       runDueTimers()
-      return ((performance.now() - started) * 1000) / count
+      return ((cpuTime() - started) * 1000) / count
     }
   }
 

@@ -1,10 +1,14 @@
+import type { Client } from '../client'
 import { atMost, figure, type Goal, type Section, type Table } from '../report'
 import { clientRig, race, type Batch } from './rig'
 
 /** What a cost may exceed its share by, for noise and for the processor's caches. */
 const ALLOWANCE = 2
 const BYTES = [100, 1000, 10_000, 100_000, 1_000_000]
+const COUNTS = [1, 10, 100, 1000]
 const ROW = { id: 'a1b2c3d4', title: '手冲咖啡入门', price: 12.5, tags: ['新品', '热卖'], stock: 9 }
+
+type NetworkQuestion = { success: (network: object) => void }
 
 const rowsOf = (bytes: number) => ({
   rows: Array<object>(Math.round(bytes / Buffer.byteLength(JSON.stringify(ROW)))).fill(ROW),
@@ -44,14 +48,35 @@ const inFlight = (idempotent: 'read' | 'token') => (calls: number) => {
   return async () => (await timed()) / calls
 }
 
+/** A call's cost while `writes` wait in the queue, behind one whose function is down. */
+const beside = (use: (client: Client, id: number) => Promise<unknown>) => async (writes: number) => {
+  const { client, phone, batch } = clientRig(({ isQueued }) => {
+    if (isQueued) throw new Error('cloud.callFunction:fail Error: errCode: -501001 | errMsg: system error')
+  })
+  Object.assign(phone.wx, { getNetworkType: ({ success }: NetworkQuestion) => success({ networkType: '4g' }) })
+  for (let id = 0; id < writes; id++) await client.dbEnqueue('checkIn', { id, isQueued: true })
+  if (client.pendingWrites().length !== writes) throw new Error(`The queue does not hold ${writes} writes.`)
+  return batch(20, (id) => use(client, id))
+}
+
+const request = (idempotent: 'read' | 'token') => (client: Client, id: number) =>
+  client.dbRequest('getItem', { id }, { idempotent })
+
+/** Taken back, so that the queue keeps its length. */
+const enqueue = async (client: Client, id: number) =>
+  client.dismissWrite((await client.dbEnqueue('checkIn', { id })).id)
+
 /** `grows`: the work grows with the size. Otherwise the cost of one call should not depend on it. */
 const series: [label: string, sizes: number[], grows: boolean, prepare: (size: number) => Batch | Promise<Batch>][] = [
   ['Bytes sent by a read', BYTES, true, payload('read')],
   ['Bytes sent by a token write', BYTES, true, payload('token')],
   ['Bytes in a cached result', BYTES, true, cachedResult],
   ['Entries in a full cache', [10, 50, 500, 5000], false, cacheWrite],
-  ['Reads in flight', [1, 10, 100, 1000], false, inFlight('read')],
-  ['Token writes in flight', [1, 10, 100, 1000], false, inFlight('token')],
+  ['Reads in flight', COUNTS, false, inFlight('read')],
+  ['Token writes in flight', COUNTS, false, inFlight('token')],
+  ['Queued writes, beside a read', COUNTS, false, beside(request('read'))],
+  ['Queued writes, beside a token write', COUNTS, false, beside(request('token'))],
+  ['Queued writes, beside `dbEnqueue` and `dismissWrite`', COUNTS, false, beside(enqueue)],
 ]
 
 export const measure: Section = async ({ quick }) => {

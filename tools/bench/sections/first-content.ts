@@ -15,8 +15,7 @@ const cloud = inlineCloud({
 async function emptyFor(cache: boolean, scenario: Scenario | undefined, seed: string): Promise<number> {
   const clock = createClock(EPOCH)
   const phone = createPhone(cloud, { clock })
-  const joinNetwork = (network: Scenario, visit: string) =>
-    connect(phone, clock, network, [network.operations[1]!], `${seed}/${visit}`, { calls: [], intoOutage: 0 })
+  const joinNetwork = (network: Scenario, visit: string) => connect(phone, clock, network, `${seed}/${visit}`)
 
   joinNetwork(healthy, 'first')
   await drive(clock, launchClient(phone).dbRequest('getFeed', { id: 0 }, { idempotent: 'read', cache }))

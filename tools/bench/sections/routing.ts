@@ -2,8 +2,8 @@ import { play } from '../model/people'
 import { healthy, lossy, type Operation } from '../model/scenarios'
 import { atMost, type Goal, type Section, type Table } from '../report'
 
-/** The allowance of any read on a troubled link. A phone makes about nine slow reads, and its first is always copied. */
-const MOST_CALLS_A_SLOW_READ = 1.3
+/** A phone makes about nine slow reads, and its first is copied up to three times. */
+const MOST_CALLS_A_SLOW_READ = 1.38
 /** How much longer the slowest reads may wait than with a function for each operation. */
 const MOST_EXTRA_WAIT = 1.1
 
@@ -28,7 +28,7 @@ export const routing: Section = async (settings) => {
       { ...route('export'), share: 0.15, work: [2500, 0.2] },
     ]
     const [fast, slow] = (await play({ contender: 'ours' }, { ...healthy, operations }, settings)).callsByOperation
-    const { tail } = await play({ contender: 'ours' }, { ...lossy, operations }, settings)
+    const { readTail: tail } = await play({ contender: 'ours' }, { ...lossy, operations }, settings)
     separateTail ??= tail
     rows.push([label, fast!.toFixed(2), slow!.toFixed(2), tail])
     goals.push(

@@ -1,12 +1,9 @@
-import type { Clock } from '@sinonjs/fake-timers'
-import { inlineCloud } from '../../../testing/phone'
 import type { ContenderName } from '../contenders'
 import { play } from '../model/people'
-import { lossy, subway, type Operation } from '../model/scenarios'
-import { ORDER_WORK, orderFunction } from '../model/shop'
+import { lossy, ORDER, subway } from '../model/scenarios'
 import { atLeast, atMost, slackOf, type Goal, type Section, type Table } from '../report'
 
-const operations: Operation[] = [{ name: 'createOrder', share: 1, work: [ORDER_WORK, 0.3] }]
+const operations = [{ ...ORDER, share: 1 }]
 
 const contenders: [string, ContenderName][] = [
   ['hand-written', 'hand-written'],
@@ -23,23 +20,12 @@ export const writes: Section = async (settings) => {
   for (const [network, scenario] of Object.entries({ 'Lossy link': lossy, Subway: subway })) {
     const peerTails: number[] = []
     for (const [label, contender] of contenders) {
-      const books: number[][] = []
-      const cloud = (clock: Clock) => {
-        const orders: number[] = []
-        books.push(orders)
-        return inlineCloud({ createOrder: orderFunction(() => clock.now, orders) })
-      }
-      const { needs, tail, calls } = await play(
-        { contender, kind: 'write', cloud },
-        { ...scenario, operations },
-        settings,
-      )
-      const repeats = books.reduce((sum, orders) => sum + orders.length - new Set(orders).size, 0)
-      rows.push([`${network}, ${label}`, (1000 * repeats) / needs, tail, calls.toFixed(2)])
+      const { duplicates, writeTail: tail, calls } = await play({ contender }, { ...scenario, operations }, settings)
+      rows.push([`${network}, ${label}`, 1000 * duplicates, tail, calls.toFixed(2)])
       if (contender !== 'ours') peerTails.push(tail)
       else
         goals.push(
-          atMost(`${network}, duplicate orders`, repeats, 0),
+          atMost(`${network}, duplicate orders`, duplicates, 0),
           atLeast(`${network}, lead`, Math.min(...peerTails) / tail, slackOf(settings)),
           atMost(`${network}, calls an order`, calls, 1.3),
         )
