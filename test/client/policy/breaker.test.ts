@@ -22,6 +22,10 @@ test.each([
   expect([0, 1].map((dice) => Math.round(probePause(probes, areManyWaiting, dice)))).toEqual(range)
 })
 
+test('the jitter is even', () => {
+  expect([0.25, 0.5].map((dice) => probePause(3, false, dice))).toEqual([4750, 5000])
+})
+
 test.each([
   ['UNAVAILABLE', undefined, 'down'],
   ['TIMEOUT', -501002, 'down'],

@@ -20,6 +20,7 @@ describe('an answer', () => {
   test.each([
     ['from a new route says nothing of the spread', undefined, 5000, 0.25],
     ['far from its median widens the spread', ROUTE, 800, 0.2648],
+    ['far below its median widens it alike', ROUTE, 200, 0.2648],
     ['widens it only so far', ROUTE, 14_000, 0.2667],
     ['at its median narrows it, but not towards 0', ROUTE, 400, 0.245],
   ])('%s', (_, route, ms, spread) => {
@@ -39,7 +40,7 @@ describe('an answer', () => {
 })
 
 test.each([
-  [{ answers: 5, median: 1000 }, 1390, false],
+  [{ answers: 5, median: 1000 }, 1400, false],
   [{ answers: 5, median: 1000 }, 1410, true],
   [undefined, 550, false],
   [undefined, 570, true],
@@ -70,6 +71,10 @@ test.each([
   [4, 4],
 ])('the phone’s word that the link is weak takes trouble from %d to %d', (before, after) => {
   expect(afterWeakHint({ ...LINK, trouble: before })).toEqual({ ...LINK, trouble: after })
+})
+
+test('a new phone starts calm, with no credit to spare, on a middling link', () => {
+  expect(NEW_LINK).toEqual({ trouble: -0.9, credit: 2, spread: 0.25, typical: 400, quickest: 280 })
 })
 
 test('a new phone is troubled by one lost send or two stalled ones, but not by one cold start', () => {

@@ -8,6 +8,7 @@ test.each([
   [{ code: 'CANCELLED' }, 'retry'],
   [{ code: 'CONFIG', detail: 'please call wx.cloud.init first' }, 'retry'],
   [{ code: 'CONFIG', detail: 'Function not found' }, 'give-up'],
+  [{ code: 'BUSINESS', detail: 'please init first' }, 'give-up'],
   [{ code: 'PERMISSION' }, 'pause'],
   [{ code: 'QUOTA' }, 'pause'],
   [{ code: 'BUSINESS' }, 'give-up'],
