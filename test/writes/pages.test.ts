@@ -77,6 +77,19 @@ describe('a write whose page was left while it was out', () => {
 describe('<pending-writes>', () => {
   const unheard = (ran) => kit.phone.script({ error: -504002, ran })
 
+  test('names each route of a function, and follows a change of labels', async () => {
+    kit.phone.setOnline(false)
+    await db.dbEnqueue('booking', { action: 'create', type: 'court' })
+    await db.dbEnqueue('booking', { $url: 'cancel' })
+    await db.dbEnqueue('booking', { action: 'constructor', note: 'create' })
+    await db.dbEnqueue('order', { type: 0 })
+    await kit.pass(10)
+    expect(page.texts('.title')).toEqual(['预约等待发送', '等待发送', '等待发送', '订单等待发送'])
+    page.instance.setData({ cancelLabel: '取消' })
+    await kit.pass(10)
+    expect(page.texts('.title')[1]).toBe('取消等待发送')
+  })
+
   test.each([
     [true, '订单已提交成功知道了'],
     [false, '订单没有提交成功知道了'],
