@@ -107,7 +107,8 @@ test('any sequence of calls gives and stores what it does unwrapped', () =>
       fc.array(step, { minLength: 4, maxLength: 9 }),
       async (steps) => void (await expectAsUnwrapped(steps)),
     ),
-    { seed: 1, numRuns: 40 },
+    // Each run makes three collections, which is slow on an emulated MongoDB.
+    { seed: 1, numRuns: process.env.MONGODB_URL ? 12 : 40 },
   ))
 
 test('a query with no order keeps the place of a document that the handler has changed', async () => {

@@ -1,25 +1,19 @@
 /** Usage: npm run test:mongo -- [Jest arguments]. Runs the suites below, or the tests named, on real MongoDB. */
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { buildFunctions, buildServer, buildTesting } from '../build/node'
+import { build, jestArguments } from '../runtimes/jest'
 import { installMongod } from './install'
 import { withReplicaSet } from './replica-set'
 
 /** The embedded store is held to MongoDB, and so is all that rests on a transaction's locks and snapshot. */
 const SUITES = [
   'test/cloud/store/',
-  ...['existing', 'queries', 'settling', 'self-check'].map((name) => `test/server/${name}`),
+  ...['existing', 'queries', 'settling', 'line', 'self-check'].map((name) => `test/server/${name}`),
 ]
 
 async function runTests(url: string): Promise<number> {
-  const named = process.argv.slice(2)
-  const args = [
-    'node_modules/jest/bin/jest.js',
-    '--selectProjects=main',
-    '--runInBand',
-    ...(named.length ? named : SUITES),
-  ]
-  const jest = spawn(process.execPath, args, { stdio: 'inherit', env: { ...process.env, MONGODB_URL: url } })
+  const env = { ...process.env, MONGODB_URL: url }
+  const jest = spawn(process.execPath, jestArguments(SUITES, 2), { stdio: 'inherit', env })
   // An interrupt ends the tests but not this process, which still has a server to remove.
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => jest.kill(signal))
   const [code] = (await once(jest, 'close')) as [number | null]
@@ -27,7 +21,7 @@ async function runTests(url: string): Promise<number> {
 }
 
 async function main(): Promise<void> {
-  await Promise.all([buildServer(), buildTesting(), buildFunctions()])
+  await build()
   const url = process.env.MONGODB_URL
   process.exitCode = await (url ? runTests(url) : withReplicaSet(installMongod(), runTests))
 }

@@ -19,7 +19,9 @@ async function freePort(): Promise<number> {
 
 async function elect(client: MongoClient, host: string): Promise<void> {
   const admin = client.db('admin')
-  await admin.command({ replSetInitiate: { _id: 'rs', members: [{ _id: 0, host }] } })
+  // The data is thrown away, so no write waits for the disk.
+  const set = { _id: 'rs', members: [{ _id: 0, host }], writeConcernMajorityJournalDefault: false }
+  await admin.command({ replSetInitiate: set })
   const deadline = Date.now() + START_LIMIT
   while (!(await admin.command({ hello: 1 })).isWritablePrimary) {
     if (Date.now() > deadline) throw new Error('mongod did not become the primary.')
@@ -38,6 +40,7 @@ export async function withReplicaSet<T>([program, ...args]: string[], use: (url:
     '--bind_ip=127.0.0.1',
     `--port=${port}`,
     '--nounixsocket',
+    '--setParameter=diagnosticDataCollectionEnabled=false',
     `--dbpath=${data}`,
     `--logpath=${log}`,
     '--logappend',

@@ -2,7 +2,7 @@
 import { execFile, execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { buildFunctions, buildServer, buildTesting } from '../build/node'
+import { build, jestArguments } from './jest'
 
 const OLDEST_NODE = '12.17.0'
 /** The server suites that run functions. The others load neither the SDK nor the Node that is chosen here. */
@@ -20,17 +20,15 @@ function installOldestNode(): string {
 
 /** The runs go side by side, so each prints its output when it ends. */
 function startSuites(name: string, variables: Record<string, string>): void {
-  const named = process.argv.slice(2)
-  const jest = ['node_modules/jest/bin/jest.js', '--selectProjects=main', '--runInBand']
   const options = { env: { ...process.env, ...variables }, maxBuffer: Infinity }
-  execFile(process.execPath, [...jest, ...(named.length ? named : [SUITES])], options, (error, stdout, stderr) => {
+  execFile(process.execPath, jestArguments([SUITES], 1), options, (error, stdout, stderr) => {
     console.log(`\n## ${name}\n\n${stdout}${stderr}`)
     if (error) process.exitCode = 1
   })
 }
 
 async function main(): Promise<void> {
-  await Promise.all([buildServer(), buildTesting(), buildFunctions()])
+  await build()
   // `npm test` covers SDK 4.
   startSuites(`wx-server-sdk 2.6.3 on Node ${OLDEST_NODE}`, {
     LOCAL_CLOUD_SDK: 'wx-server-sdk-2',

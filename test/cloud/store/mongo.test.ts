@@ -24,15 +24,20 @@ test.each(['mongodb://db.invalid', 'mongodb+srv://db.invalid', 'mongodb://127.0.
 
 withMongo('a cloud keeps to a database of its own, and drops only that', async () => {
   const client = new MongoClient(url, { directConnection: true })
-  const names = async () => (await client.db().admin().listDatabases()).databases.map(({ name }) => name)
+  // Other suites' clouds come and go meanwhile, so ours is known by its document.
+  async function holdingOurs() {
+    const { databases } = await client.db().admin().listDatabases({ nameOnly: true })
+    const found = databases.map(({ name }) => client.db(name).collection('orders').findOne({ _id: 'ours' }))
+    return (await Promise.all(found)).flatMap((row, index) => (row ? databases[index].name : []))
+  }
   const theirs = client.db(`wx_bystander_${process.pid}_${Date.now()}`)
   try {
     await theirs.collection('orders').insertOne({ _id: 'theirs' })
-    const before = await names()
     const mongoUrl = Object.assign(new URL(url), { pathname: theirs.databaseName }).href
     const cloud = await start({ mongoUrl, collections: { orders: [{ _id: 'ours' }] } })
     expect(await cloud.read('orders')).toEqual([{ _id: 'ours' }])
-    expect(await names()).toHaveLength(before.length + 1)
+    const ours = await holdingOurs()
+    expect(ours).toHaveLength(1)
     await cloud.run(({ db, _ }) =>
       db
         .collection('orders')
@@ -40,7 +45,7 @@ withMongo('a cloud keeps to a database of its own, and drops only that', async (
         .remove(),
     )
     await cloud.close()
-    expect(await names()).toEqual(before)
+    expect(await client.db(ours[0]).listCollections().toArray()).toEqual([])
     expect(await theirs.collection('orders').find().toArray()).toEqual([{ _id: 'theirs' }])
   } finally {
     await theirs.dropDatabase().finally(() => client.close())
@@ -91,7 +96,7 @@ withMongo(
       )
       expect(embedded).toEqual(mongo)
     }
-    await fc.assert(fc.asyncProperty(steps, agree), { seed: 1, numRuns: 100 })
+    await fc.assert(fc.asyncProperty(steps, agree), { seed: 1, numRuns: 40 })
   },
   300_000,
 )

@@ -1,0 +1,17 @@
+/** Runs suites of `npm test` again, on another SDK, Node or store. */
+import { buildFunctions, buildServer, buildTesting } from '../build/node'
+
+/**
+ * These start a process or a cloud for every step, which takes most of the suites' time. A killed function runs no
+ * code, and a broken cloud always has the embedded store, so they are left to `npm test`.
+ */
+const LEFT_OUT = 'killBefore|killAfter|turns that line red'
+
+export const build = () => Promise.all([buildServer(), buildTesting(), buildFunctions()])
+
+/** Any arguments on the command line take the place of `suites`, and leave nothing out. */
+export function jestArguments(suites: string[], workers: number): string[] {
+  const named = process.argv.slice(2)
+  const chosen = named.length ? named : [`--testNamePattern=^(?!.*(${LEFT_OUT}))`, ...suites]
+  return ['node_modules/jest/bin/jest.js', '--selectProjects=main', `--maxWorkers=${workers}`, ...chosen]
+}
