@@ -15,7 +15,7 @@ const MAX_HOLD = 1000
 const POLL_INTERVAL = 5
 
 /** The runs whose handlers are at work in this process. */
-export const running = new Set<Supervisor>()
+const running = new Set<Supervisor>()
 
 const oneOffTimers = new WeakSet<object>()
 const offspring = new WeakSet<object>()
@@ -44,14 +44,23 @@ export function enter(run: Supervisor): void {
   if (isStandingWork()) startedByTimer.add(run)
 }
 
+/** Until when a timer's write may be a job that a handler left behind. */
+let watchfulUntil = 0
+
+export function leave(run: Supervisor): void {
+  running.delete(run)
+  if (!startedByTimer.has(run)) watchfulUntil = Date.now() + MAX_HOLD
+}
+
 /** Sends a request that no live run is known to have made. `owner` is the ended run whose context it has, if any. */
 export async function sendStray(request: Request, owner?: Supervisor): Promise<WireReply> {
   const [only, ...others] = running
+  const isSuspect = only ?? (Date.now() < watchfulUntil && isStandingWork())
   if (only && !others.length && (owner ?? (!startedByTimer.has(only) && isStandingWork()))) {
     if (await unsupervised(() => isWaitedForBy(only))) return only.request(request)
   }
   if (owner) return owner.request(request)
-  if (only && !isRead(request))
+  if (isSuspect && !isRead(request))
     console.error(
       `wx-db-service: a write to ${request.params?.collectionName ?? 'the database'} was made beside a wrapped ` +
         'handler but outside its context, so it is not protected. If it is the handler’s, from a queue or callback ' +

@@ -3,7 +3,7 @@ import type { Verdict } from '../../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from '../business-error'
 import { DbFailure, failedWith, isSdkOutage, own } from '../db-failure'
 import { scope } from '../hooks/scope'
-import { enter, running } from '../hooks/strays'
+import { enter, leave } from '../hooks/strays'
 import type { TimeLimit } from '../invocation'
 import { Unprotectable } from '../misuse'
 import type { Receipt } from '../receipts/receipt'
@@ -62,7 +62,7 @@ async function execute({ run, work, time }: Attempt): Promise<Ending> {
   enter(run)
   const ended = Promise.allSettled([scope.run(run, work)]).then(([settled]) => (ending = settled))
   await Promise.race([ended, run.failed.promise.then(() => (ending ? undefined : atMost(WIND_DOWN_TIME, ended)))])
-  running.delete(run)
+  leave(run)
   if (ending?.status === 'fulfilled') {
     const now = Date.now()
     const timers = run.bare ? 0 : now + Math.min(TIMER_WAIT, time.spare)

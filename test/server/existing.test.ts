@@ -1,5 +1,5 @@
 import { range } from 'lodash'
-import { fresh, inCloud, question, RECEIPTS, ticket, useCloud } from './support'
+import { fresh, inCloud, question, RECEIPTS, ticket, until, useCloud } from './support'
 
 const world = useCloud({ goods: [], orders: [], [RECEIPTS]: [] }, { maxInstances: 8 })
 const SELLERS = ['byId', 'conditional', 'readThenWrite', 'ownTransaction', 'unawaited', 'callback']
@@ -157,6 +157,13 @@ describe('a write that loses the handler’s context', () => {
       expect(await cloud.read('orders')).toMatchObject([{ tag: 'b' }])
     })
   })
+
+  test('is logged when the handler does not wait for it', () =>
+    inCloud({ collections: { orders: [] } }, async (cloud) => {
+      await cloud.callFunction({ name: 'existing', data: { action: 'leavesInQueue', tag: 't', ...ticket('t') } })
+      await until(() => cloud.requests.log.some(({ collection }) => collection === 'orders') && cloud.logs.length)
+      expect(cloud.logs[0].text).toContain('a write to orders was made beside a wrapped handler')
+    }))
 
   test('is not told from one beside the handler, which goes through and is logged', async () => {
     const tag = fresh()

@@ -33,6 +33,7 @@ const others = {
     await sleep(pause)
   },
   awaitsQueue: ({ tag, refuses }) => queued(() => addOrder(tag)).then(refuses ? refuse : undefined),
+  leavesInQueue: ({ tag }) => void queued(() => addOrder(tag)),
   awaitsWorker: ({ tag, refuses }) => viaWorker(() => addOrder(tag)).then(refuses ? refuse : undefined),
   countsRuns: ({ tag }) => handlers.readThenWrite({ tag, run: ++runs }).then(() => runs),
   countsRunsById: ({ tag }) => addOrder(tag, { run: ++runs }).then(() => runs),
