@@ -29,7 +29,7 @@ export function atMostOnce<E = Untyped, R = unknown, C = Untyped>(
     runPlain,
     async run(call, database, receipt) {
       const lease = call.time.left ?? LONGEST_TIME_LIMIT
-      const taken = await contend({ ...call, database, receipt }, async () => {
+      const taken = await contend({ database, time: call.time, receipt }, async () => {
         if (receipt.claimed) return
         await (receipt.isNew
           ? receipt.claim(database, lease)

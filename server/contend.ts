@@ -1,6 +1,6 @@
 /** Tries a step again while other transactions are in its way, and lets a stored receipt answer in its place. */
 import { failedWith, own, type DbFailure } from './db-failure'
-import { functionNameOf, type TimeLimit } from './invocation'
+import type { TimeLimit } from './invocation'
 import { joinLine } from './line'
 import { createCollection } from './receipts/collection'
 import type { Receipt } from './receipts/receipt'
@@ -31,15 +31,11 @@ const RETURN_STAY: Stay = { ms: 500, tries: 5, growth: 1 }
 
 interface Contender {
   database: Database
-  context: unknown
   time: TimeLimit
   receipt?: Receipt
 }
 
-export async function contend<T>(
-  { database, context, time, receipt }: Contender,
-  step: () => Promise<T>,
-): Promise<T | Answer> {
+export async function contend<T>({ database, time, receipt }: Contender, step: () => Promise<T>): Promise<T | Answer> {
   const call = receipt?.returningCall
   const stay = call === undefined ? LONG_STAY : receipt?.isResend ? RETURN_STAY : BRIEF_STAY
   const giveUpAt = Date.now() + Math.min(time.allowed * RETRY_SHARE, stay.ms)
@@ -63,9 +59,8 @@ export async function contend<T>(
       if (receipt?.revision !== revision) continue
       if (!conflict) throw error
       if (pause !== undefined) continue
-      if (call === undefined) return { status: 'pending' }
-      const subject = (error as DbFailure).document ?? `function ${String(functionNameOf(context))}`
-      return { status: 'pending', retryAfter: await joinLine(database, subject, call) }
+      const { document } = error as DbFailure
+      return { status: 'pending', retryAfter: call && document ? await joinLine(database, document, call) : undefined }
     }
   }
 }

@@ -38,7 +38,7 @@ export function exactlyOnce<E = Untyped, R = unknown, C = unknown>(
     const memory: Memory = { startsBare: !receipt, replies: new Map() }
     let last: Run | undefined
     try {
-      const answer: Answer = await contend({ ...call, database, receipt }, () => {
+      const answer: Answer = await contend({ database, time, receipt }, () => {
         if (last?.unrepeatable) throw new DbFailure('run the handler again', `it has made ${last.unrepeatable}`)
         last?.end(false)
         const run = (last = new Run(new Session(database, { reserved: receipt?.operations ?? 0, time }), memory))

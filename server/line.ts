@@ -52,13 +52,13 @@ async function timed<T>(request: () => Promise<T>): Promise<T> {
   return result
 }
 
-/** Joins the line for `subject`, and says how many ms to wait. Says nothing if the database fails. */
-export async function joinLine(database: Database, subject: string, call: string): Promise<number | undefined> {
+/** Joins the line for `document`, and says how many ms to wait. Says nothing if the database fails. */
+export async function joinLine(database: Database, document: string, call: string): Promise<number | undefined> {
   const { command } = database
   const places = database.collection<Place>(COLLECTION)
   const place: Place = { caller: digest(call).slice(0, 16), joinedAt: Date.now(), trip: quickestTrip }
   // Ids sort by time, so that the one index which every collection has finds the line.
-  const idAt = (time: number) => `line-${digest(subject).slice(0, 32)}-${time}`
+  const idAt = (time: number) => `line-${digest(document).slice(0, 32)}-${time}`
   const _id = `${idAt(place.joinedAt)}-${place.caller}`
   const expiresAt = new Date(place.joinedAt + LINE_MEMORY)
   const upToMine = command.gt(idAt(place.joinedAt - LINE_MEMORY)).and(command.lte(_id))

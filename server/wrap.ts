@@ -69,7 +69,8 @@ export function wrap<E, R>(cloud: Cloud, options: OnceOptions<E>, mode: Mode<E>)
       token: request && { request, address: tokenAddress(origin, request), fingerprint: fingerprint(event) },
       key: key === undefined ? undefined : keyAddress(origin, key, sharedKey, request?.owner?.account),
     })
-    const bar = () => contend({ ...call, database, receipt }, () => atomically(database, (into) => receipt.bar(into)))
+    const { time } = call
+    const bar = () => contend({ database, time, receipt }, () => atomically(database, (into) => receipt.bar(into)))
     const answer = async () => {
       if (isQuestion(request)) return (await receipt.lookUp()) ?? bar()
       return (receipt.isResend && (await receipt.lookUp())) || mode.run(call, database, receipt)

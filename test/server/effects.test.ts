@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
-import { fresh, RECEIPTS, ticket, useCloud } from './support'
+import { fresh, PATIENT, RECEIPTS, ticket, useCloud } from './support'
 
 const world = useCloud({ rows: [{ _id: 'counter', n: 0 }], [RECEIPTS]: [] })
 let tag, heard, url
@@ -20,7 +20,7 @@ beforeEach(() => {
 })
 
 const send = (effect, data = {}, caller?) =>
-  world.call('effects', { action: 'write', effect, tag, url, ...data, ...ticket(tag) }, caller)
+  world.call('effects', { action: 'write', effect, tag, url, ...ticket(tag), ...data }, caller)
 const rows = () => world.find('rows', { tag })
 const openapiCalls = () => world.cloud.openapi.calls.filter(({ data }) => JSON.stringify(data).includes(tag))
 
@@ -31,7 +31,7 @@ async function sendThroughConflict(effect) {
   const freed = world
     .sees(({ error }) => error === 'DATABASE_TRANSACTION_CONFLICT')
     .then(world.cloud.expireTransactions)
-  const [reply] = await Promise.all([send(effect, { counts: true }), freed])
+  const [reply] = await Promise.all([send(effect, { counts: true, ...ticket(tag, PATIENT) }), freed])
   expect(reply.status).toBe('done')
 }
 

@@ -111,7 +111,7 @@ describe.each([
       }
       expect(await Promise.all(items.map(buy))).toEqual(items.map(() => 'done'))
       expect(await cloud.read('orders')).toHaveLength(items.length)
-      expect(await cloud.read(RECEIPTS)).toHaveLength(items.length)
+      expect((await cloud.read(RECEIPTS)).filter(({ state }) => state !== 'line')).toHaveLength(items.length)
       return cloud.requests.log
     } finally {
       await cloud.close()

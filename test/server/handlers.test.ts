@@ -1,4 +1,4 @@
-import { until, useHandlers } from './support'
+import { PATIENT, until, useHandlers } from './support'
 
 const world = useHandlers()
 const { send, sendPlain, rows } = world
@@ -81,7 +81,7 @@ test('a lost connection in a query outside the transaction is transient too', as
 })
 
 test.each([
-  ['a token', async () => (await send('editInput', { list: [] })).result],
+  ['a token', async () => (await send('editInput', { list: [] }, { fields: PATIENT })).result],
   ['no token', () => sendPlain('editInput', { list: [] })],
 ])('a write conflict runs the handler again on unedited input (%s)', async (_, run) => {
   const orphan = sendPlain('editInput', { list: [] }, { fault: { killAfter: 2 } })

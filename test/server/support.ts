@@ -14,6 +14,8 @@ export async function until(holds) {
 export const ticket = (token, fields = {}) => ({
   [FIELD]: { v: 1, token, call: 'first', resend: false, earlier: [], ...fields },
 })
+/** For a ticket whose call waits out a conflict in the function, as a 0.1.0 client's does. */
+export const PATIENT = { earlier: undefined }
 export const question = (token, calls, fields = {}) => ({ [FIELD]: { v: 2, token, calls, ...fields } })
 
 export const functionsRoot = join(__dirname, 'functions')
@@ -71,8 +73,8 @@ export function useHandlers() {
     tag: () => tag,
     rows: () => world.find('rows', { tag }),
     /** Sends under the test's token. */
-    send: (action, data = {}, { call = 'first', resend = false, ...caller } = {}) =>
-      world.call('handlers', { action, tag, ...data, ...ticket(tag, { call, resend }) }, caller),
+    send: (action, data = {}, { call = 'first', resend = false, fields = {}, ...caller } = {}) =>
+      world.call('handlers', { action, tag, ...data, ...ticket(tag, { call, resend, ...fields }) }, caller),
     sendPlain: (action, data = {}, caller?) => world.call('handlers', { action, tag, ...data }, caller),
   })
 }

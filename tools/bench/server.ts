@@ -8,7 +8,8 @@ import { trips } from './server/trips'
 /** Prints its figures, and says whether every goal held. */
 export async function run(): Promise<boolean> {
   let held = true
-  for (const measure of [trips, size, modelledRace, realRace, sweep]) {
+  // The modelled race loads the SDK and the hooks into this process, so it goes last.
+  for (const measure of [trips, size, sweep, realRace, modelledRace]) {
     const { tables, goals } = await measure()
     for (const table of tables) console.log(`${formatTable(table)}\n`)
     for (const goal of goals.filter(({ met }) => !met)) {
