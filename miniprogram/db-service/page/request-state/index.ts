@@ -26,8 +26,11 @@ function setTimer(component: object, name: keyof Timers, run?: () => void, ms?: 
 
 const statesOf = (state: unknown) => ([] as unknown[]).concat(state).filter(Boolean) as LoadState[]
 
+/** glass-easel copies `state` at each change, rows and all. It would otherwise make a second copy for the template. */
+const options = { multipleSlots: true, dataDeepCopy: 'none' }
+
 Component({
-  options: { multipleSlots: true },
+  options,
   // Untyped, because the page's key is unset until its first load and an Object property warns about that.
   properties: { state: { type: null, value: null } },
   // The template reads the rest straight from `state`, so no result passes through this component's setData.
