@@ -109,7 +109,7 @@ test('a tap that its lock turns away never shows', async () => {
 test('a double tap is laid over once', async () => {
   await blog.load({ optimistic: count })
   blog.onWrites({ delay: 200 })
-  for (const _ of 'ab') void blog.write('likeOnce', { id: 'a' }, TOKEN)
+  for (const id of 'aa') void blog.write('likeOnce', { id }, TOKEN)
   await blog.pass()
   expect(blog.text()).toBe('a!b')
 })

@@ -100,7 +100,7 @@ describe('no setData passes 1,024 KB', () => {
 
   test('when a long list loses a row, or is refreshed', async () => {
     await load({ paging, optimistic })
-    for (const _ of 'ab') await blog.page.instance.dbLoadMore('long')
+    while (blog.page.data.long.hasMore) await blog.page.instance.dbLoadMore('long')
     for (const post of blog.posts) post.text = `新${text}`
     await blog.write('remove', { id: 'p1001' })
     await blog.pass()
