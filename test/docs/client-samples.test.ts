@@ -12,6 +12,14 @@ test('the moved read survives a lost request', async () => {
   expect(await ending(follow(load('home.js').loadHome('上海')))).toBe('送至上海')
 })
 
+test('the whole envelope keeps its total, and a refusal still rejects', async () => {
+  const page = { success: true, data: [], total: 23 }
+  Object.assign(functions, { list: () => page, book: () => ({ success: false, message: '该时段已被预约' }) })
+  load('whole-envelope.js')
+  expect(await ending(follow(db.dbRequest('list', {}, READ)))).toMatchObject({ result: page })
+  expect(await ending(follow(db.dbRequest('book')))).toMatchObject({ code: 'BUSINESS', userMessage: '该时段已被预约' })
+})
+
 test('the partner’s client calls its own environment, and has its own cache', async () => {
   await run('read', {}, CACHE)
   const partner = load('partner.js')
