@@ -66,12 +66,11 @@ function shopOn(database: Database, { latency, timeLimit }: ShopOptions): Shop {
     async callFunction({ name, data }, caller) {
       const { main } = load(`./${name}`) as { main: (event: unknown, context: object) => Promise<unknown> }
       const environment = JSON.stringify(invocationEnv(name, identify(caller ?? {})))
-      const began = Date.now()
-      const result = await invocation.run({ ...caller }, main, data, {
-        ...contextFor(name, '', timeLimit),
-        environment,
-      })
-      if (Date.now() - began > timeLimit) throw new Error(`${name} passed its time limit.`)
+      const endsAt = Date.now() + timeLimit
+      const getRemainingTimeInMillis = () => endsAt - Date.now()
+      const context = { ...contextFor(name, '', timeLimit), environment, getRemainingTimeInMillis }
+      const result = await invocation.run({ ...caller }, main, data, context)
+      if (Date.now() > endsAt) throw new Error(`${name} passed its time limit.`)
       return { result }
     },
   }

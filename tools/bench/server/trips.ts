@@ -41,7 +41,7 @@ export function trips(): Promise<Report> {
     }
 
     const tea = { item: 'tea' }
-    const bare = await count('unwrapped', tea)
+    const bare = await count('unchanged', { ...tea, action: 'ownTransaction', bare: true })
     const claimed = (await count('atMostOnce', { ...tea, ...ticket('t') })) - bare
     rows.push(['Any handler under `atMostOnce`', bare, claimed, (await count('atMostOnce', tea)) - bare])
     goals.push(
