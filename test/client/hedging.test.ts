@@ -102,6 +102,16 @@ test('a call that is stuck in a tunnel is sent again as soon as a later one gets
   expect(stuck.took).toBe(2900)
 })
 
+test('calls whose copies have used up the budget in a tunnel are still sent once a later one gets through', async () => {
+  await train(80)
+  always('lose-request')
+  const stuck = Array.from({ length: 10 }, (_, id) => start('read', { id }, READ))
+  await pass(5000)
+  await runUnder('ok', 'other', {}, READ)
+  await pass(100)
+  expect(stuck.filter(({ end }) => end?.result)).toHaveLength(10)
+})
+
 test('what was learned is stored without the values of a call’s data', async () => {
   await train(80, 2, { type: '13800138000' })
   expect(phone.storage.has('dbs:pace2')).toBe(true)

@@ -15,6 +15,8 @@ const SDK_RESEND = 15_000
 export interface Route {
   /** The time within which nearly all answers come. */
   usual(): number
+  /** A later send has got through, so if the latest is overdue it is lost, and the link is back. */
+  isOvertaken(): boolean
   /** How long to wait for the latest send before making a copy. */
   hedgeDelay(): number
   /** Notes a send. The returned function takes its report, and whether that is the job's answer. */
@@ -36,6 +38,8 @@ export function createRoutes(host: Host): Routes {
   let savedAt = 0
   /** When the latest send that was answered left. The link was up then. */
   let heardAt = 0
+  /** When the latest send of any job left. */
+  let triedAt = 0
 
   function keep(key: string, pace: RoutePace): void {
     paces.set(key, pace)
@@ -68,20 +72,25 @@ export function createRoutes(host: Host): Routes {
     let wasRescued = false
 
     const situation = (): Situation => ({ link, route: paces.get(key), isWrite })
+    // A new route may just be slow.
+    const isOvertaken = () => heardAt > latestSentAt && paces.has(key)
 
     return {
       usual: () => usualTime(situation()),
+      isOvertaken,
       hedgeDelay() {
         if (host.network.isWeak) link = afterWeakHint(link)
-        const known = situation()
-        // Only a first send is copied early. A retry or an ask is waited for as a copy is.
-        const delay = hedgeDelay(known, sends > 1 ? Math.max(1, copies) : 0, latestSentAt - firstSentAt)
-        // Once a later send has got through, an overdue one is lost and the link is back. A new route may just be slow.
-        return heardAt > latestSentAt && known.route ? Math.min(delay, usualTime(known)) : delay
+        return hedgeDelay(situation(), {
+          // Only a first send is copied early. A retry or an ask is waited for as a copy is.
+          copies: sends > 1 ? Math.max(1, copies) : 0,
+          age: latestSentAt - firstSentAt,
+          followedAfter: triedAt - latestSentAt,
+          isOvertaken: isOvertaken(),
+        })
       },
       depart(reason) {
         const index = sends++
-        const sentAt = (latestSentAt = host.now())
+        const sentAt = (triedAt = latestSentAt = host.now())
         if (!index) firstSentAt = sentAt
         if (reason === 'hedge') copies++
         return (report, wins) => {

@@ -90,7 +90,9 @@ export function createSendLoop<Result>({ host, linkOf, routes }: Channels, job: 
     let sendAt = plan ? schedule.dueAt(plan, limits, isHurried) : NEVER
     let isHeld = false
     if (plan && sendAt <= now && now < deadline) {
-      sendAt = now + (isUrgent ? 0 : link.waitFor(name, plan.reason, isFree))
+      // A copy of a send that is known to be lost is needed as much as a retry is.
+      const need = plan.reason === 'hedge' && route.isOvertaken() ? 'retry' : plan.reason
+      sendAt = now + (isUrgent ? 0 : link.waitFor(name, need, isFree))
       if (sendAt <= now) return send(plan, now, isFree)
       isHeld = !!planned && link.circuit.holds(name)
     }

@@ -13,8 +13,20 @@ export interface Situation {
   isWrite: boolean
 }
 
+/** A call's latest send, which is unanswered. */
+export interface Silence {
+  /** How many copies the call has made. */
+  copies: number
+  /** How long after the call's first send it left. */
+  age: number
+  /** How long after it the latest send of any call left. */
+  followedAfter: number
+  /** A later send has got through, so the link is back. */
+  isOvertaken: boolean
+}
+
 /** A known route's margin, in spreads of its own time and of a typical call's. More wastes fewer copies. */
-const MARGIN = 1.75
+const MARGIN = 1.65
 /** Below this, a copy saves nothing that a person would notice. */
 const SHORTEST_USUAL = 250
 /** What a route that has never answered may take beyond the link's quickest answer. A buyer is kept waiting less. */
@@ -24,12 +36,14 @@ const UNKNOWN_WRITE = 330
 /** Early copies stop here, to leave credit for the copies that are needed. */
 const RESERVE = 2
 /** When eager, a read's copy aims to answer within this many typical calls. */
-const AIM = 3
+const AIM = 2.8
 
 /** The first gap between copies is the geometric mean of the usual time and this, since tunnels ignore the route. */
-const LINK_GAP = 750
+const LINK_GAP = 700
 /** Each gap is this much longer than the last. Less gets out of a short tunnel sooner, and runs out in a long one. */
 const GAP_GROWTH = 1.5
+/** Calls that are deep in one tunnel take turns this far apart, since the first to get out wakes the others. */
+const TURN = 800
 /** After about 8 calls with no rescue, silence from a new route more likely means a slow function than a tunnel. */
 const LONG_CALM = -1.15
 const SLOW_FUNCTION_GAP = 3
@@ -54,13 +68,18 @@ function firstDelay(situation: Situation): number {
   return clamp(AIM * link.typical - (route?.median ?? link.typical), 0, usual)
 }
 
-/** How long to wait for a call's latest send, which left `age` ms after its first, when `copies` have gone before. */
-export function hedgeDelay(situation: Situation, copies: number, age: number): number {
-  if (!copies) return firstDelay(situation)
+function laterDelay(situation: Situation, { copies, age }: Silence): number {
   const { link, route, isWrite } = situation
   const usual = usualTime(situation)
   // A slow write needs no guess, since its first copy is told that it is in progress.
   if (!route && !isWrite && link.trouble < LONG_CALM) return usual * SLOW_FUNCTION_GAP ** copies
   // After an early copy, nothing is wrong until the first send is overdue.
   return Math.max(Math.sqrt(LINK_GAP * usual) * GAP_GROWTH ** (copies - 1), usual - age)
+}
+
+/** How long to wait for a call's latest send before making a copy. */
+export function hedgeDelay(situation: Situation, silence: Silence): number {
+  const delay = silence.copies ? laterDelay(situation, silence) : firstDelay(situation)
+  if (silence.isOvertaken) return Math.min(delay, usualTime(situation))
+  return silence.copies > 1 && situation.route ? Math.max(delay, silence.followedAfter + TURN) : delay
 }
