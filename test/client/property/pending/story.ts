@@ -8,6 +8,9 @@ const step = (name, fields = {}) => fc.record({ do: fc.constant(name), ...fields
 const item = fc.constantFrom('tea', 'tea', 'cake', 'gone')
 const index = fc.nat(3)
 
+/** Mixed faults seldom leave a copy on its way while its write is settled or refused. */
+const lateCopy = fc.constantFrom('ok', 'lose-request', { delay: 100_000 }, { delay: 100_000 })
+
 const stepsOf = (guards) =>
   fc.array(
     fc.oneof(
@@ -36,5 +39,5 @@ export const story = fc.record({
   seed: fc.nat(),
   isSignedIn: fc.boolean(),
   steps: fc.oneof(...[['data', 'lock', 'key', 'none'], ['lock'], ['key']].map(stepsOf)),
-  faults: fc.array(fault, { maxLength: 60, size: 'max' }),
+  faults: fc.oneof(...[fault, lateCopy].map((kind) => fc.array(kind, { maxLength: 60, size: 'max' }))),
 })
