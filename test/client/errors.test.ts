@@ -160,3 +160,10 @@ test('an error is an Error that tells the developer where to look, and the user 
 test.each([-501001, -504002, -504003, -604001])('a write that %d leaves unknown is not called failed', async (code) => {
   expect((await failWith(fromServer(code))).userMessage).toBe('结果尚未确认，请稍后查看')
 })
+
+test('a message reads as sentences, and advises only what fits its cause', async () => {
+  const missing = await failWith(raised(-501005, 'Environment not found. '))
+  expect(missing.message).toBe('save: CONFIG: Environment not found. Check wx.cloud.init and what is deployed')
+  const unwrapped = await run('save', {}, { idempotent: 'token' })
+  expect(unwrapped.message).toMatch(/not wrapped.*reply$/)
+})

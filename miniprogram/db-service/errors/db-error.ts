@@ -46,7 +46,10 @@ export function userMessageOf(failure: Failure, { isWrite, hasToken, messages }:
 export function createError(failure: Failure, subject: ErrorSubject = {}, attempts = 0): DbError {
   const { code, detail } = failure
   const size = subject.kilobytes && `Its data is ${subject.kilobytes} KB`
-  const message = [subject.name, code, detail, size, ADVICE[code]].filter(Boolean).join(': ')
+  // A CONFIG failure of the library's own says what to do. The advice is for the platform's.
+  const advice = code === 'CONFIG' && !failure.errCode ? undefined : ADVICE[code]
+  const what = [subject.name, code, detail?.replace(/[.\s]+$/, '')].filter(Boolean).join(': ')
+  const message = [what, size, advice].filter(Boolean).join('. ')
   return Object.assign(new Error(message), failure, {
     name: 'DbError' as const,
     retryable: isTransient(failure),
