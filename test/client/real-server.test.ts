@@ -22,10 +22,14 @@ describe.each(['exactlyOnce', 'atMostOnce'])('against the real %s', (action) => 
   let openid
   beforeEach(() => void (phone = createPhone(cloud, { openid: (openid = expect.getState().currentTestName) })))
 
+  function relaunch() {
+    phone.relaunch()
+    return createRealm(phone).load(require.resolve('wx-db-service'))
+  }
+
   /** Each purchase is made by a new launch of the app. */
   function buy(item, options?) {
-    phone.relaunch()
-    const { dbRequest } = createRealm(phone).load(require.resolve('wx-db-service'))
+    const { dbRequest } = relaunch()
     const policy = { idempotent: 'token', lock: 'checkout', baseDelay: 1, hedgeAfter: false, ...options }
     return dbRequest('shop', { action, item }, policy).catch((error) => error)
   }
@@ -47,6 +51,27 @@ describe.each(['exactlyOnce', 'atMostOnce'])('against the real %s', (action) => 
     await buyUnheard('tea')
     const { code, result } = await buy('cake')
     expect([code, await bought()]).toMatchObject(['CONFLICT', [{ _id: result.orderId, item: 'tea' }]])
+  })
+
+  test('settling finds an unheard order, and bars one whose copy comes later', async () => {
+    await buyUnheard('tea')
+    phone.script({ error: -501001 })
+    await buy('cake', { lock: 'other', maxRetries: 0 })
+    const { name, data } = phone.sends.at(-1)
+    const db = relaunch()
+    const [tea, cake] = await Promise.all(db.pendingWrites().map(({ id }) => db.settleWrite(id)))
+    await cloud.callFunction({ name, data }, { openid })
+    expect([tea.status, cake.status]).toEqual(['applied', 'not-applied'])
+    expect(await bought()).toMatchObject([{ _id: tea.result.orderId }])
+  })
+
+  test('queued orders are placed once and in order, past an unheard reply and a refusal', async () => {
+    phone.script(UNHEARD)
+    const db = relaunch()
+    for (const item of ['cake', 'gone', 'tea']) await db.dbEnqueue('shop', { action, item })
+    const left = await new Promise((resolve) => db.watchWrites((list) => list.length === 1 && resolve(list)))
+    expect(left).toMatchObject([{ error: { businessCode: 'SOLD_OUT' } }])
+    expect(await bought()).toMatchObject([{ item: 'cake' }, { item: 'tea' }])
   })
 
   test('a changed cart after an unheard refusal is ordered', async () => {
