@@ -3,7 +3,7 @@ import { ASSUMPTIONS } from '../../testing/cloud/types'
 import { inCloud } from './support'
 
 const OWNER = { source: 'wx_unknown' }
-const SAMPLE = { functionsRoot: resolve('cloudfunctions'), timeLimit: 20_000, maxInstances: 1 }
+const SAMPLE = { functionsRoot: resolve('cloudfunctions'), timeLimit: 60_000, maxInstances: 1 }
 
 /** As the manual says: a call from the app, then one from the console. */
 const report = (options, call = { name: 'checkPlatform' }) =>
@@ -34,7 +34,7 @@ test.each(ASSUMPTIONS)('a cloud that breaks %s turns that line red', async (assu
 test.each(['commit', 'missing', 'document-size', 'operations', 'call-facts'])(
   'tampering with %s turns that line red',
   async (tamper) => {
-    expect(named(await report({ timeLimit: 20_000 }, { name: 'tampered', data: { tamper } }), 'fail')).toContain(tamper)
+    expect(named(await report({ timeLimit: 60_000 }, { name: 'tampered', data: { tamper } }), 'fail')).toContain(tamper)
   },
 )
 

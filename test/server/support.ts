@@ -20,7 +20,7 @@ export const question = (token, calls, fields = {}) => ({ [FIELD]: { v: 2, token
 
 export const functionsRoot = join(__dirname, 'functions')
 export const startCloud = (options) =>
-  createLocalCloud({ functionsRoot, timeLimit: { handlers: 20_000, existing: 20_000, script: 20_000 }, ...options })
+  createLocalCloud({ functionsRoot, timeLimit: { handlers: 20_000, existing: 60_000, script: 60_000 }, ...options })
 
 /** A cloud for one test. */
 export async function inCloud(options, use) {

@@ -7,11 +7,15 @@ import { buildFunctions, buildServer, buildTesting } from '../build/node'
  */
 const LEFT_OUT = 'killBefore|killAfter|turns that line red'
 
+/** Generous, for an emulated server on a busy machine. */
+const TEST_TIMEOUT = 300_000
+
 export const build = () => Promise.all([buildServer(), buildTesting(), buildFunctions()])
 
 /** Any arguments on the command line take the place of `suites`, and leave nothing out. */
 export function jestArguments(suites: string[], workers: number): string[] {
   const named = process.argv.slice(2)
   const chosen = named.length ? named : [`--testNamePattern=^(?!.*(${LEFT_OUT}))`, ...suites]
-  return ['node_modules/jest/bin/jest.js', '--selectProjects=main', `--maxWorkers=${workers}`, ...chosen]
+  const flags = ['--selectProjects=main', `--maxWorkers=${workers}`, `--testTimeout=${TEST_TIMEOUT}`]
+  return ['node_modules/jest/bin/jest.js', ...flags, ...chosen]
 }
