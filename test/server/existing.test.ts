@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { range } from 'lodash'
 import { fresh, inCloud, question, RECEIPTS, ticket, until, useCloud } from './support'
 
@@ -22,6 +23,7 @@ async function settled(action, data) {
   for (;;) {
     const reply = await send(action, { ...data, ...field })
     if (reply.status !== 'pending') return expect(reply.status).toBe('done')
+    await sleep(reply.retryAfter)
   }
 }
 

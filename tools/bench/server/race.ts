@@ -81,8 +81,8 @@ function press(platform: Platform, { timeLimit, bare = false, units = BUYERS, ne
       const { ref, item, quantity } = intent
       const data = { action: bare ? 'ownTransaction' : 'byId', bare, ref, item, quantity }
       try {
-        const { result } = await client.dbRequest('unchanged', data, { idempotent: !bare && 'token' })
-        intent.shown.push({ order: result as Order, as: 'success', quantity })
+        const response = await client.dbRequest('unchanged', data, { idempotent: !bare && 'token' })
+        intent.shown.push({ order: response.result as Order, as: 'success', quantity })
         intent.ending = 'ordered'
       } catch (error) {
         if ((error as { code?: string }).code !== 'BUSINESS') return
