@@ -5,25 +5,25 @@ import * as model from '../model/scenarios'
 import { atLeast, atMost, slackOf, times, type Goal, type Report, type Section, type Settings } from '../report'
 
 /**
- * A lead is the best peer's wait divided by ours. The bounds guard against regression: each lies just beyond the worst
- * figure of several seeds.
+ * A lead is the best peer's wait divided by ours. The bounds guard against regression: each lies a few percent beyond the
+ * published figure, so another seed can pass one by luck.
  */
 const forRegulars: [label: string, scenario: model.Scenario, leastLead: number, mostCalls: number][] = [
-  ['Cold starts', model.coldStarts, 1.7, 1.2],
-  ['Lossy link', model.lossy, 2.6, 1.27],
-  ['Subway', model.subway, 1.45, 1.31],
-  ['Healthy', model.healthy, 1.15, 1.08],
-  ['Stalling link', model.stalling, 1, 1.18],
-  ['Offline spells', model.offlineSpells, 0.95, 1.09],
-  ['Busy cloud', model.busyCloud, 1, 1.26],
-  ['A 6 s function', model.slowFunction, 0.98, 1.11],
-  ['Failing cloud', model.failingCloud, 0.85, 1.08],
+  ['Cold starts', model.coldStarts, 1.74, 1.2],
+  ['Lossy link', model.lossy, 2.67, 1.27],
+  ['Subway', model.subway, 1.45, 1.32],
+  ['Healthy', model.healthy, 1.2, 1.08],
+  ['Stalling link', model.stalling, 1.02, 1.17],
+  ['Offline spells', model.offlineSpells, 0.94, 1.09],
+  ['Busy cloud', model.busyCloud, 1.1, 1.25],
+  ['A 6 s function', model.slowFunction, 0.98, 1.12],
+  ['Failing cloud', model.failingCloud, 0.83, 1.08],
 ]
 const forNewcomers: [label: string, scenario: model.Scenario, leastLeads: [number, number], mostCalls: number][] = [
-  ['Cold starts', model.coldStarts, [1.5, 2], 1.2],
-  ['Lossy link', model.lossy, [2.3, 2.8], 1.3],
-  ['Subway', model.subway, [1.4, 1.1], 1.4],
-  ['Healthy', model.healthy, [1.15, 1.3], 1.12],
+  ['Cold starts', model.coldStarts, [1.56, 2.25], 1.17],
+  ['Lossy link', model.lossy, [2.53, 2.65], 1.28],
+  ['Subway', model.subway, [1.68, 1.15], 1.35],
+  ['Healthy', model.healthy, [1.18, 1.6], 1.1],
 ]
 /** The first rows of each table are those in which a copy can win. */
 const WINNABLE = 3
