@@ -1,4 +1,20 @@
+import { existsSync, readFileSync } from 'node:fs'
 import { Module } from 'node:module'
+import { join } from 'node:path'
+
+/** package.json accepts any version of these, or a function that has an older one could not install the server half. */
+const MAJORS: Record<string, number> = { bson: 6, mingo: 7, mongodb: 6 }
+
+function isInstalled(load: NodeJS.Require, name: string): boolean {
+  // Some do not export their package.json.
+  const manifest = load.resolve
+    .paths(name)!
+    .map((folder) => join(folder, name, 'package.json'))
+    .find(existsSync)
+  if (!manifest) return false
+  const { version } = JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }
+  return !MAJORS[name] || parseInt(version) === MAJORS[name]
+}
 
 /**
  * Returns Node's own `require`, even under Jest, once `peers` are known to be installed. Jest's would give a library
@@ -8,13 +24,9 @@ import { Module } from 'node:module'
 export function requirePeers(user: string, peers: string[]): NodeJS.Require {
   // Jest replaces createRequire, but not a Module's require method.
   const load = (new Module(__filename).require('node:module') as typeof Module).createRequire(__filename)
-  const missing = peers.filter((name) => {
-    try {
-      return !load.resolve(name)
-    } catch {
-      return true
-    }
-  })
+  const missing = peers
+    .filter((name) => !isInstalled(load, name))
+    .map((name) => (MAJORS[name] ? `${name}@${MAJORS[name]}` : name))
   if (missing.length) throw new Error(`${user} needs more packages. Run: npm install --save-dev ${missing.join(' ')}`)
   return load
 }

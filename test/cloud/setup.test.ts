@@ -83,8 +83,8 @@ test('in plain Node it loads its peers only when needed, and leaves nothing open
   expect(result).toEqual({ before: [], after: ['bson', 'mingo'], open: [] })
 })
 
-test('installed without its peers, it says what to install', () => {
-  const app = writeFolder({})
+test('installed without its peers, or beside an older one, it says what to install', () => {
+  const app = writeFolder({ 'node_modules/bson/package.json': '{ "version": "4.7.2" }' })
   for (const part of ['package.json', 'dist/testing']) {
     cpSync(join(project, part), join(app, 'node_modules/wx-db-service', part), { recursive: true })
   }
@@ -92,5 +92,5 @@ test('installed without its peers, it says what to install', () => {
     require('wx-db-service/testing')
       .createLocalCloud({ functionsRoot })
       .catch(({ message }) => message)
-  expect(inPlainNode(create, app)).toContain('npm install --save-dev wx-server-sdk bson mingo')
+  expect(inPlainNode(create, app)).toContain('npm install --save-dev wx-server-sdk bson@6 mingo@7')
 })

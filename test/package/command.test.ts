@@ -52,9 +52,10 @@ test(
 )
 
 test(
-  'the package installs beside the SDK that the official template pins',
+  'the package installs beside the SDK that the official template pins, and an older driver of the function’s own',
   () => {
     const pinned = createFunction(join(folder, 'pinned'))
+    npmInstall(pinned, '--ignore-scripts', 'mongodb@4')
     npmInstall(pinned, '--ignore-scripts', tarball)
     expect(run(pinned, ['npm', 'ls', 'wx-server-sdk'])).toContain('wx-server-sdk@2.6.3')
   },
