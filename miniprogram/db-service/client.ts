@@ -56,7 +56,17 @@ function currentPhone(): Phone {
   const cache = createCacheStore(host)
   const book = createBook(host, cache)
   const [routes, queue, indicate] = [createRoutes(host), createQueue(host, book), createIndicator()]
-  return (phone = { host, cache, book, routes, queue, indicate, unnamedClouds: new Map(), followers: [] })
+  return (phone = {
+    host,
+    cache,
+    book,
+    routes,
+    queue,
+    indicate,
+    writesOut: new Set(),
+    unnamedClouds: new Map(),
+    followers: [],
+  })
 }
 
 function assemble(config: Config | undefined, isDefault: boolean): Client {

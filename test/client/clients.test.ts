@@ -1,5 +1,5 @@
 import { CACHE, CRASH, FRESH, READ, TOKEN, db, ending, follow, functions, orders, pass, phone } from './world'
-import { always, relaunch, run, runUnder, start, useWorld } from './world'
+import { REPEATABLE, always, relaunch, run, runUnder, saves, start, useWorld } from './world'
 
 useWorld()
 
@@ -79,12 +79,34 @@ describe('a client with no account of its own', () => {
     expect(await ending(call)).toMatchObject({ code: 'CANCELLED' })
   })
 
+  test('may have a watcher that calls the default client, and that call is the new account’s', async () => {
+    db.configure({ account: 'ann' })
+    await runUnder(UNHEARD, 'order', {}, TOKEN)
+    const ready = jest.fn()
+    db.configure({ account: 'bob', ready })
+    await run('read', {}, READ)
+    let call
+    const stop = db.createClient().watchWrites((writes) => writes.length && (call ??= start('read', {}, READ)))
+    db.configure({ account: 'ann' })
+    stop()
+    expect(await ending(call)).toMatchObject({ result: { run: 2 } })
+    expect(ready).toHaveBeenCalledTimes(2)
+  })
+
   test('while one with its own keeps it', async () => {
     const client = db.createClient({ account: 'shop' })
     await ask(client, 'ok', 'read', {}, FRESH)
     db.configure({ account: 'bob' })
     expect(await ask(client, CRASH, 'read', {}, FRESH)).toMatchObject({ attempts: 0 })
   })
+})
+
+test('one client’s later value stands against another’s retry', async () => {
+  phone.script('throttled')
+  start('save', { count: 2 }, REPEATABLE)
+  await ask(db.createClient(), 'ok', 'save', { count: 3 }, REPEATABLE)
+  await pass(5000)
+  expect(saves).toEqual([{ count: 3 }])
 })
 
 describe('a cloud with no env', () => {

@@ -63,6 +63,13 @@ describe('the network', () => {
     expect(calls[1].end.attempts).toBeLessThanOrEqual(6)
   })
 
+  test('a base library that cannot remove a listener is given only one', async () => {
+    delete phone.wx.offNetworkStatusChange
+    for (const id of [1, 2, 3]) await run('read', { id }, { cache: true })
+    expect(phone.listenerCount()).toBe(1)
+    phone.relaunch()
+  })
+
   test('the app’s own listeners stay', async () => {
     const listener = jest.fn()
     phone.wx.onNetworkStatusChange(listener)

@@ -112,6 +112,21 @@ describe('unwrap', () => {
     expect(phone.sends).toEqual([])
   })
 
+  test('that is envelopes.code itself is refused, since it would take every refusal for a success', () => {
+    expect(() => db.configure({ unwrap: db.envelopes.code })).toThrow('envelopes.code(0)')
+  })
+
+  test.each([[['名字太长']], [{ name: '太长' }], [400]])(
+    'may throw an envelope whose message is %j',
+    async (message) => {
+      functions.read = () => ({ code: 400, message })
+      const unwrap = (envelope) => {
+        throw envelope
+      }
+      expect(await run('read', {}, { unwrap })).toMatchObject({ code: 'BUSINESS', businessCode: 400 })
+    },
+  )
+
   test('that returns a promise is no success', async () => {
     const unwrap = () => Promise.reject(new Error('no'))
     expect(await run('read', {}, { ...CACHE, unwrap })).toMatchObject({
@@ -134,6 +149,7 @@ describe('unwrap', () => {
 
 test.each([
   [{ cancelToken: { onCancel: true } }, 'cancelToken must be made by createCancelToken()'],
+  [{ cancelToken: { onCancel: () => JSON.parse('{') } }, 'cancelToken.onCancel threw'],
   [{ timeout: '5000' }, 'timeout must be a number of ms above 0, not "5000"'],
   [{ cache: { ttl: -1 } }, 'cache.ttl must be a number from 0, not -1'],
   [{ cache: 'yes' }, 'cache must be true or false, or { ttl, maxAge }'],
@@ -153,4 +169,11 @@ test.each([
   ['requestBehavior', [{}]],
 ])('%s throws INVALID for %j', (name, args) => {
   expect(() => db[name](...args)).toThrow(expect.objectContaining({ code: 'INVALID' }))
+})
+
+test('a rejection that cannot be made a text still ends its call', async () => {
+  const reject = () => Promise.reject(Object.create(null))
+  expect(await runTask('task', reject)).toMatchObject({ code: 'UNKNOWN' })
+  db.configure({ ready: reject })
+  expect(await run('read')).toMatchObject({ code: 'UNKNOWN' })
 })

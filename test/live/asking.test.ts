@@ -182,6 +182,8 @@ test.each([undefined, '', 'a..b', {}])('dbLoad refuses the key %j', async (key) 
 
 test.each([
   [{ select: (result) => result.no.posts }, 'posts'],
+  [{ select: (result) => Promise.resolve(result) }, 'select must return JSON'],
+  [{ select: (result) => new Set(result.posts) }, 'select must return JSON'],
   [{ paging: { ...paging, items: (result) => result } }, 'paging.items must return a list'],
   [{ paging: { ...paging, next: (result) => result.after } }, "paging.next must return the next page's data"],
 ])('a callback of %j that goes wrong is logged, and fails the load', async (options, words) => {

@@ -83,3 +83,9 @@ test('a later dbLoad of the key ends its poll', async () => {
   await blog.pass(5000)
   expect(blog.reads()).toBe(2)
 })
+
+test('an async until is named as the reason why polling has stopped', async () => {
+  const logged = jest.spyOn(console, 'error').mockImplementation(() => {})
+  await blog.load({ poll: { every: 100, until: () => Promise.resolve(false) } })
+  expect(String(logged.mock.calls)).toContain('poll.until must not be async')
+})

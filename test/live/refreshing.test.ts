@@ -289,6 +289,21 @@ describe('when the account', () => {
     expect(blog.text()).toBe('ab')
   })
 
+  test.each([
+    ['to another', (run) => [`session-${run}`]],
+    ['to none and back', () => [null, 'ann']],
+  ])('is changed %s by every run of ready, a load starts no loop of logins', async (_, accountsOf) => {
+    const ready = jest.fn(async () => {
+      for (const account of accountsOf(ready.mock.calls.length))
+        await new Promise((go) => setTimeout(go, 50)).then(() => signIn(account))
+    })
+    blog.db().configure({ account: 'ann', ready })
+    await blog.load()
+    await blog.pass(5000)
+    expect(ready).toHaveBeenCalledTimes(11)
+    expect(console.warn).toHaveBeenCalledWith(expect.stringContaining('account keeps changing'))
+  })
+
   test('is refused, the next call runs ready again', async () => {
     const ready = jest.fn()
     blog.db().configure({ ready })

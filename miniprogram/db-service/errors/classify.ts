@@ -1,4 +1,5 @@
 /** Reads any error of `callFunction`, the client database, uploads, `callContainer` or `wx.request`. */
+import { quietly } from '../values/callbacks'
 import { isDbError } from './db-error'
 import { hasCode, unknown, withOutcome, type ErrorCode, type Failure } from './failure'
 
@@ -91,7 +92,7 @@ export function classify(cause: unknown): Failure {
   const { errCode: declared, errno, errMsg, message } = Object(cause) as PlatformError
   const said: unknown = errMsg || message || cause
   // The trace repeats the error, and has "system error" in nearly every step.
-  const [text = '', trace = ''] = String(said).split(/\(trace:([^]*)/)
+  const [text = '', trace = ''] = (quietly(() => String(said)) ?? '').split(/\(trace:([^]*)/)
   const { errCode, words } = unwrapCode(Number(declared), text)
   const isPlatform = errCode || errno || errMsg || /:fail|init first/.test(text)
   const subject = `${Math.abs(errCode || 1)} ${words}`

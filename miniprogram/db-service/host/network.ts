@@ -17,6 +17,16 @@ export interface Network {
   noteAnswer(): void
 }
 
+/** Returns a switch for one event. Old base libraries have an `on` with no `off`, and it then stays on. */
+function switchOf(on: () => void, off: () => void): (isWanted: boolean) => void {
+  let isOn = false
+  return (isWanted) =>
+    quietly(() => {
+      if (isWanted !== isOn) (isWanted ? on : off)()
+      isOn = isWanted
+    })
+}
+
 export function createNetwork(): Network {
   const listeners = new Set<NetworkListener>()
   let saysOffline = false
@@ -59,6 +69,22 @@ export function createNetwork(): Network {
   }
   const onShow = () => ask((isConnected) => report(isConnected, true))
 
+  const switches = [
+    switchOf(
+      () => wx.onNetworkStatusChange(onChange),
+      () => wx.offNetworkStatusChange(onChange),
+    ),
+    switchOf(
+      () => wx.onNetworkWeakChange(onWeakChange),
+      () => wx.offNetworkWeakChange(onWeakChange),
+    ),
+    // Plugins have no app events.
+    switchOf(
+      () => wx.onAppShow(onShow),
+      () => wx.offAppShow(onShow),
+    ),
+  ]
+
   const network: Network = {
     isOffline: false,
     isWeak: false,
@@ -66,19 +92,14 @@ export function createNetwork(): Network {
       const isFirst = !listeners.size
       listeners.add(listener)
       if (!isFirst) return
-      quietly(() => wx.onNetworkStatusChange(onChange))
-      quietly(() => wx.onNetworkWeakChange(onWeakChange))
-      // Plugins have no app events.
-      quietly(() => wx.onAppShow(onShow))
+      for (const turn of switches) turn(true)
       network.check(ignore)
     },
     unwatch(listener) {
       if (!listeners.delete(listener) || listeners.size) return
       network.isOffline = false
       network.isWeak = false
-      quietly(() => wx.offNetworkStatusChange(onChange))
-      quietly(() => wx.offNetworkWeakChange(onWeakChange))
-      quietly(() => wx.offAppShow(onShow))
+      for (const turn of switches) turn(false)
     },
     check(done) {
       ask((isConnected) => {

@@ -2,7 +2,7 @@
 import type { Stamp } from '../cache/store'
 import { quietly } from '../values/callbacks'
 import { copyOf, jsonCopy } from '../values/copy'
-import { describe, isFunction, isObject, type Data } from '../values/guards'
+import { describe, isFunction, isObject, kindOf, type Data } from '../values/guards'
 import type { AnyLoadOptions, Paging } from './types'
 
 export interface Page {
@@ -50,6 +50,8 @@ export function toPage(
     throw new TypeError(`paging.next must return the next page's data as an object, or nothing, not ${describe(next)}`)
   const sources = paging && isFirst ? sourcesOf(paging, result, items) : undefined
   const selected: unknown = !isFirst ? null : select ? select(result) : result
+  if (/Promise|Map|Set/.test(kindOf(selected)))
+    throw new TypeError(`select must return JSON, not ${describe(selected)}`)
   const json = JSON.stringify(selected, sources && ((_key, value: unknown) => (sources.includes(value) ? [] : value)))
   return { data, next, stamp, cachedAt, rows, selected, result: JSON.parse(json ?? 'null') }
 }

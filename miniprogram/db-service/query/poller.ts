@@ -1,6 +1,7 @@
 import type { Host } from '../host/host'
 import { pollPause } from '../policy/poll'
 import { ignore } from '../values/callbacks'
+import { kindOf } from '../values/guards'
 import type { Confirmed } from './pager'
 import type { Poll } from './types'
 
@@ -17,7 +18,9 @@ export function createPoller(host: Host, poll: Poll, onDue: () => void): Poller 
   /** An `until` that throws would do so for ever, at a billed call each time. */
   function isDone({ status, pages: [first] }: Confirmed): boolean {
     try {
-      return status === 'success' && !!poll.until?.(first!.selected)
+      const answer = status === 'success' && poll.until?.(first!.selected)
+      if (kindOf(answer) === 'Promise') throw new TypeError('poll.until must not be async')
+      return !!answer
     } catch (error) {
       console.error(error)
       return true

@@ -29,6 +29,9 @@ const LOAD_RULES: Rules = {
   poll: shape({ every: DURATION, until: FUNCTION }, 'every'),
 }
 
+/** With no read ending between them. A `ready` that changes the account every time would otherwise be run for ever. */
+const MAX_RESTARTS = 10
+
 export interface QueryTools {
   host: Host
   cache: CacheStore
@@ -71,6 +74,7 @@ export function createQuery(
   let stops: (() => void)[] = []
   /** The account has gone, or the query has stopped. */
   let isAsleep = false
+  let restarts = 0
 
   const ending = (moment: number) => new Promise<void>((resolve) => waiting.set(resolve, moment))
 
@@ -79,6 +83,7 @@ export function createQuery(
   }
 
   function onEnd(startedAt: number): void {
+    restarts = 0
     release(startedAt)
     if (!isAsleep) refresher.plan()
   }
@@ -145,7 +150,13 @@ export function createQuery(
     clear()
     if (before.account && !after.account) release()
     // Later, since `ready` may be what is changing the settings.
-    else void soon(() => isAsleep && stops.length && belongsTo(after, settings.scope()) && void load('app'))
+    else void soon(() => isAsleep && stops.length && belongsTo(after, settings.scope()) && restart())
+  }
+
+  function restart(): void {
+    if (restarts++ < MAX_RESTARTS) return void load('app')
+    console.warn(`${name} is not loaded, since account keeps changing. ready must set the same one each time`)
+    release()
   }
 
   return {

@@ -86,7 +86,11 @@ export function createCaller(tools: CallerTools, call: Call): Caller {
   const elapsed = () => Math.max(0, host.now() - caller.startedAt)
 
   function watch(token: Observer['cancelToken']): void {
-    if (token && !caller.isSettled) stops.push(token.onCancel(() => caller.abort(notApplied('CANCELLED'))))
+    try {
+      if (token && !caller.isSettled) stops.push(token.onCancel(() => caller.abort(notApplied('CANCELLED'))))
+    } catch (cause) {
+      caller.fail({ ...notApplied('INVALID', 'cancelToken.onCancel threw'), cause })
+    }
   }
 
   function show(status: Status, attempt: number, answer: Success = {}, error?: DbError): void {

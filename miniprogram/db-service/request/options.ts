@@ -2,7 +2,7 @@
 import { refuse } from '../errors/db-error'
 import { MESSAGES } from '../errors/messages'
 import { MAX_TOKEN_LENGTH } from '../protocol/wire'
-import { SYNCHRONOUS_UNWRAP } from '../transport/envelopes'
+import { envelopes, SYNCHRONOUS_UNWRAP } from '../transport/envelopes'
 import { describe, isFunction, isNumber, isObject, isText, kindOf, type Data } from '../values/guards'
 import { PROVABLE_FOR } from '../writes/record'
 
@@ -51,7 +51,11 @@ const POLICY: Rules = {
   baseDelay: AMOUNT,
   maxDelay: AMOUNT,
   retryOn: FUNCTION,
-  unwrap: rule(SYNCHRONOUS_UNWRAP, (value) => kindOf(value) === 'Function'),
+  unwrap: rule(SYNCHRONOUS_UNWRAP, (value) =>
+    value === envelopes.code
+      ? refuse('envelopes.code must be called, as in envelopes.code(0)')
+      : kindOf(value) === 'Function',
+  ),
   loading: either(BOOLEAN, TEXT, shape({ title: TEXT, mask: BOOLEAN, toast: BOOLEAN })),
   env: TEXT,
 }

@@ -7,7 +7,7 @@ import { createFlight, type Flight, type Voyage } from './flight'
 import type { Monitor } from './monitor'
 import type { Scope } from './scope'
 import type { Settings } from './settings'
-import { createSharing, type Sharing, type Terms } from './sharing'
+import { createSharing, type Sharing, type Terms, type WritesOut } from './sharing'
 
 /** Takes a call on from `ready`, which may have failed with `notReady`. */
 export type AfterReady = (scope: Scope, timeLeft: number, notReady?: Failure) => void
@@ -29,9 +29,15 @@ export interface Launcher {
   ) => { flight: Flight<Result>; shared: Shared }
 }
 
-export function createLauncher(host: Host, routes: Routes, settings: Settings, monitor: Monitor): Launcher {
+export function createLauncher(
+  host: Host,
+  routes: Routes,
+  writesOut: WritesOut,
+  settings: Settings,
+  monitor: Monitor,
+): Launcher {
   const channels = { host, routes, linkOf: createLinks(host) }
-  const sharing = createSharing()
+  const sharing = createSharing(writesOut)
 
   function launch<Result, Shared>(
     caller: Caller,

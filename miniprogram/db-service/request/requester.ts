@@ -21,6 +21,7 @@ import { createMonitor, type Monitor } from './monitor'
 import { createLauncher, type Pipeline } from './pipeline'
 import { createReads } from './read'
 import type { Settings } from './settings'
+import type { WritesOut } from './sharing'
 import { createTokenWrites } from './token-write'
 import type { DbResponse } from './types'
 import { createWrites } from './write'
@@ -30,6 +31,7 @@ export interface Commons extends Pick<CallerTools, 'host' | 'indicate'> {
   routes: Routes
   cache: CacheStore
   book: Book
+  writesOut: WritesOut
 }
 
 export interface Requester {
@@ -45,8 +47,10 @@ export function createRequester(commons: Commons, settings: Settings, onAnswer: 
   const { host, routes, cache, book, indicate } = commons
   const monitor = createMonitor(settings)
   const gate = createGate(host)
-  const launcher = createLauncher(host, routes, settings, monitor)
+  const launcher = createLauncher(host, routes, commons.writesOut, settings, monitor)
   const callers = new Set<Caller>()
+  /** Whose calls those are. */
+  let { account } = settings.scope()
   const writes = createWrites(launcher, cache, book)
   const pipelines = {
     read: createReads(launcher, cache),
@@ -69,6 +73,8 @@ export function createRequester(commons: Commons, settings: Settings, onAnswer: 
   }
 
   function run(call: Call, kind: 'read' | 'write' | Errand['kind'], pipeline: Pipeline): Promise<DbResponse> {
+    // The app's callbacks can run, and make a call, before this client has heard of a new account.
+    noteAccount()
     const caller = createCaller(callerTools, call)
     const { env } = call.request
     callers.add(caller)
@@ -87,13 +93,13 @@ export function createRequester(commons: Commons, settings: Settings, onAnswer: 
     return caller.promise
   }
 
-  settings.listen(({ before, after, isNewReady }) => {
-    if (isNewReady) gate.reset(false)
-    if (before.account === after.account) return
-    const isSignIn = !before.account
+  function noteAccount(): void {
+    if (account === settings.scope().account) return
+    const isSignIn = !account
+    account = settings.scope().account
     // A `ready` that is still running may itself be signing the first account in.
     gate.reset(isSignIn)
-    if (isSignIn) launcher.sharing.adopt(after.account)
+    if (isSignIn) launcher.sharing.adopt(account)
     for (const caller of [...callers]) {
       const isRead = caller.call.request.mode === 'read'
       // Calls that wait for `ready`, and writes made with no account, pass to the first one.
@@ -102,6 +108,11 @@ export function createRequester(commons: Commons, settings: Settings, onAnswer: 
       if (!isRead && caller.wait?.stop) caller.wait.stop()
       else caller.abort(notApplied('CANCELLED', 'the account changed'))
     }
+  }
+
+  settings.listen(({ isNewReady }) => {
+    if (isNewReady) gate.reset(false)
+    noteAccount()
   })
 
   return {

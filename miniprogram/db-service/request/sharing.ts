@@ -45,6 +45,9 @@ interface Berth {
   isOvertaken?: boolean
 }
 
+/** The writes in flight of all clients, since one client's can undo another's. */
+export type WritesOut = Set<Berth>
+
 /** What makes calls identical. A call that never shares has none. */
 const identityOf = ({ name, isTask, mode, key = '', lock, payload }: Request) =>
   lock !== false && payload ? `${mode}/${key.length}/${key}/${isTask}/${name}/${payload.identity}` : undefined
@@ -63,7 +66,7 @@ function mayOverlap(earlier: Request, later: Request): boolean {
   return !first.length || !second.length || first.some((field) => second.includes(field))
 }
 
-export function createSharing(): Sharing {
+export function createSharing(writesOut: WritesOut): Sharing {
   const bySlot = new Map<string | undefined, Berth>()
   const writes = new Set<Berth>()
 
@@ -101,11 +104,13 @@ export function createSharing(): Sharing {
       const berth: Berth = { listing, account, place }
       occupy(berth)
       if (listing.request.mode !== 'read') {
-        for (const earlier of [...writes]) overtake(earlier, berth)
+        for (const earlier of [...writesOut]) overtake(earlier, berth)
+        writesOut.add(berth)
         writes.add(berth)
       }
       return () => {
         vacate(berth)
+        writesOut.delete(berth)
         writes.delete(berth)
       }
     },

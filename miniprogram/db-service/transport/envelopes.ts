@@ -82,7 +82,9 @@ export function open({ unwrap, isOwn }: Opener, raw: unknown): Opened {
     return { result: raw, failure: unknown('CONFIG', `unwrap must be ${SYNCHRONOUS_UNWRAP}`), isMisfit: true }
   } catch (cause) {
     const thrown = Object(cause) as Partial<Failure & Error & Opened>
-    const { code, businessCode = code, message = isText(cause) ? cause : undefined } = thrown
+    const { code, businessCode = code } = thrown
+    // An envelope that is thrown as it is may have anything under `message`.
+    const message = [thrown.message, cause].find(isText)
     const isMisfit =
       thrown.isMisfit ?? !(isOwn || Object.keys(Object(raw) as Data).some((key) => TELLS_OF_FAILURE.test(key)))
     return { result: raw, failure: unknown('BUSINESS', message, { businessCode, cause }), isMisfit }
