@@ -93,7 +93,11 @@ function assemble(config: Config | undefined, isDefault: boolean): Client {
     if (shared) settings.follow(toolsOf(shared).settings.scope().account)
   }
   onSettings('')
-  settings.listenFirst(({ before }) => onSettings(before.account))
+  settings.listenFirst(({ before, after }) => {
+    const isOpened = !before.env && !before.cloud && before.home !== after.home && requester.isInReady()
+    if (isOpened) queue.move(courier, before, after.env)
+    onSettings(before.account)
+  })
 
   const client: Client = {
     ...pending,

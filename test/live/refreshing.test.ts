@@ -51,6 +51,26 @@ describe.each([
   })
 })
 
+test('a token write that names a load refreshes it when it is given up on, since it may have run', async () => {
+  await blog.load()
+  blog.onWrites('lose-reply')
+  void blog.write('likeOnce', { id: 'a' }, { idempotent: 'token', deadline: 2000, invalidates: ['getPosts'] })
+  await blog.pass(5000)
+  expect([blog.text(), blog.reads()]).toEqual(['a+b', 2])
+})
+
+test('a write that waited for ready to set the env is shown, and refreshes its load', async () => {
+  const ready = () => new Promise((go) => setTimeout(go, 100)).then(() => blog.db().configure({ env: 'prod' }))
+  blog.db().configure({ ready })
+  await blog.load({ optimistic })
+  blog.onWrites({ delay: 1000 })
+  void blog.write('like', { id: 'a' })
+  await blog.pass(500)
+  expect(blog.text()).toBe('a+b')
+  await blog.pass(2000)
+  expect([blog.text(), blog.reads()]).toEqual(['a+b', 2])
+})
+
 test('nothing else refreshes a load', async () => {
   await blog.load({ optimistic, cache: true })
   await blog.write('log', {})

@@ -169,6 +169,25 @@ describe('a call with other data under the same lock', () => {
 })
 
 describe('storage', () => {
+  test.each(['getStorageInfoSync', 'getStorageSync'])(
+    'whose %s fails early in a launch loses no write',
+    async (api) => {
+      await leaveUnknown(UNHEARD)
+      relaunch()
+      const early = jest.spyOn(phone.wx, api).mockImplementation(() => JSON.parse('too early'))
+      db.configure({ account: 'ann' })
+      await leaveUnknown(UNHEARD, CAKE)
+      early.mockRestore()
+      const items = () => db.pendingWrites().map(({ data }) => data)
+      expect(items()).toEqual([TEA, CAKE])
+      relaunch()
+      db.configure({ account: 'ann' })
+      expect(items()).toEqual([TEA, CAKE])
+      expect(await run('order', TEA, TOKEN)).toMatchObject({ result: { order: 1 }, duplicate: true })
+      expect(orders).toEqual([TEA, CAKE])
+    },
+  )
+
   test.each([
     ['is too large', () => ({ text: 'x'.repeat(300_000) })],
     ['holds a CloudID', () => ({ mobile: phone.wx.cloud.CloudID('id') })],
@@ -337,6 +356,14 @@ describe('a client from createClient', () => {
 })
 
 describe('watchWrites', () => {
+  test('says nothing more to a listener that has changed the list and stopped', async () => {
+    const id = await leaveUnknown(UNHEARD)
+    const listener = jest.fn(([write]) => write?.status === 'applied' && (db.dismissWrite(id), stop()))
+    const stop = db.watchWrites(listener)
+    await pass(MINUTE)
+    expect([listener.mock.calls.length, statuses()]).toEqual([2, []])
+  })
+
   test('gives the list now and after each change, until it is stopped', async () => {
     const { stop, history } = watch()
     expect(history()).toEqual([''])

@@ -265,6 +265,68 @@ describe('taking a write back', () => {
   })
 })
 
+describe('a queue from an earlier launch', () => {
+  beforeEach(async () => {
+    phone.setOnline(false)
+    await enqueue(1, 2)
+    relaunch()
+    phone.setOnline(true)
+  })
+
+  test.each([undefined, ({ fail }) => fail()])('drains when wx.getStorageInfo is %p', async (getStorageInfo) => {
+    phone.wx.getStorageInfo = getStorageInfo
+    await run('read', {}, READ)
+    await pass(1000)
+    expect(done()).toEqual([1, 2])
+  })
+
+  test('drains once storage can be read', async () => {
+    const early = jest.spyOn(phone.wx, 'getStorageSync').mockReturnValue('')
+    await run('order', TEA, { idempotent: 'token' })
+    early.mockRestore()
+    await run('save')
+    await pass(1000)
+    expect(done()).toEqual([1, 2])
+  })
+})
+
+describe.each([
+  ['env', () => ({ env: 'partner' })],
+  [
+    'cloud',
+    () => ({ cloud: { callFunction: (call) => phone.wx.cloud.callFunction({ ...call, config: { env: 'partner' } }) } }),
+  ],
+])('when ready sets the %s', (_, settings) => {
+  const open = () => new Promise((go) => phone.timers.setTimeout(go, 100))
+  const prepare = (client) => client.configure({ ready: () => open().then(() => client.configure(settings())) })
+
+  test.each([false, true])('the writes queued before that go there, with a relaunch between: %s', async (isKilled) => {
+    prepare(db)
+    await enqueue(1, 2)
+    if (isKilled) {
+      relaunch()
+      prepare(db)
+    }
+    await pass(MINUTE)
+    expect([done(), phone.sends.map(({ config }) => config?.env)]).toEqual([
+      [1, 2],
+      ['partner', 'partner'],
+    ])
+  })
+
+  test('another client’s stay where they are', async () => {
+    phone.setOnline(false)
+    await enqueue(1)
+    const partner = db.createClient()
+    prepare(partner)
+    partner.dbRequest('read').catch(() => {})
+    await pass(MINUTE)
+    expect([statuses(), statuses(partner)]).toEqual([['queued'], []])
+    phone.setOnline(true)
+    await pass(MINUTE)
+  })
+})
+
 test('full storage does not hold the queue up', async () => {
   phone.setOnline(false)
   await enqueue(1, 2)

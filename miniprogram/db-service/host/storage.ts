@@ -1,4 +1,4 @@
-import { ignore, quietly } from '../values/callbacks'
+import { ignore, quietly, soon } from '../values/callbacks'
 
 /** The phone's storage. Nothing here throws: a failed read gives nothing, and a failed write gives `false`. */
 export interface Storage {
@@ -6,11 +6,13 @@ export interface Storage {
   write(key: string, value: unknown): boolean
   remove: (key: string) => void
   keys(prefix: string): string[]
-  /** These do not block, for the path of a plain read. A callback is not called when its read fails. */
+  /** The same, but nothing when the listing fails, for those who must not take that for an empty storage. */
+  tryKeys(prefix: string): string[] | undefined
+  /** These do not block, for the path of a plain read. `readLater` calls nothing when its read fails. */
   readLater(key: string, use: (value: unknown) => void): void
   writeLater(key: string, value: unknown): void
   removeLater(key: string): void
-  keysLater(use: (keys: string[]) => void): void
+  keysLater(use: (keys?: string[]) => void): void
 }
 
 export const wxStorage: Storage = {
@@ -25,9 +27,17 @@ export const wxStorage: Storage = {
     }
   },
   remove: (key) => quietly(() => wx.removeStorageSync(key)),
-  keys: (prefix) => quietly(() => wx.getStorageInfoSync().keys.filter((key) => key.startsWith(prefix))) ?? [],
+  keys: (prefix) => wxStorage.tryKeys(prefix) ?? [],
+  tryKeys: (prefix) => quietly(() => wx.getStorageInfoSync().keys.filter((key) => key.startsWith(prefix))),
   readLater: (key, use) => quietly(() => wx.getStorage({ key, success: ({ data }) => quietly(() => use(data)) })),
   writeLater: (key, data) => quietly(() => wx.setStorage({ key, data, fail: ignore })),
   removeLater: (key) => quietly(() => wx.removeStorage({ key, fail: ignore })),
-  keysLater: (use) => quietly(() => wx.getStorageInfo({ success: ({ keys }) => use(keys) })),
+  keysLater(use) {
+    const fail = () => use()
+    try {
+      wx.getStorageInfo({ success: ({ keys }) => use(keys), fail })
+    } catch {
+      void soon(fail)
+    }
+  },
 }

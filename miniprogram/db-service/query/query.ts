@@ -106,10 +106,10 @@ export function createQuery(
   function onAct(act: Act): void {
     if (!isOwn(act)) return
     if (options.optimistic) onChange()
-    if (!isNews(act)) return
+    if (!isNews(act) && !act.givenUpAt) return
     // A prefetched page lasts as long as a cached one would.
     if (act.invalidates?.includes(name) ?? true) pager.dropAhead()
-    if (act.invalidates?.includes(name)) refresher.outdate(act.endedAt)
+    if (act.invalidates?.includes(name)) refresher.outdate(act.endedAt ?? act.givenUpAt)
     else if (options.optimistic) refresher.review()
   }
 

@@ -92,11 +92,15 @@ export function createPendingApi({ host, book, queue, settings, courier, autoSet
     pendingWrites: () => listed().map(view),
     watchWrites(listener) {
       if (!isFunction(listener)) refuse(`watchWrites needs a function, not ${describe(listener)}`)
-      const notify = createWatcher(listener)
+      let isWatching = true
+      const notify = createWatcher((writes) => isWatching && listener(writes))
       ledger.all()
       const stops = [ledger.listen(notify), settings.listen(notify), autoSettler.hold()]
       notify()
-      return () => stops.forEach((stop) => stop())
+      return () => {
+        isWatching = false
+        stops.forEach((stop) => stop())
+      }
     },
     async settleWrite(id) {
       const write = find(id)

@@ -83,6 +83,8 @@ export function createWrites({ host, settings, sharing, launch }: Launcher, cach
       if (busy) return caller.fail(busy)
       caller.amend = undefined
       if (join) activity.drop(act.id)
+      // `ready` has opened the environment.
+      else if (act.home !== scope.home) activity.put(Object.assign(act, { home: scope.home }))
       const { flight } = join ?? startFlight(caller, scope, act)
       ;(flight as Flight).board(caller, timeLeft, ({ result: raw, requestID }) => {
         if (caller.isSettled) return

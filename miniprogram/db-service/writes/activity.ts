@@ -15,10 +15,13 @@ export interface Act extends Owner {
   readonly name: string
   readonly data: Data | undefined
   readonly invalidates?: readonly string[]
+  home: string
   account: string
   status: WriteStatus
   /** The moment at which it ended. */
   endedAt?: number
+  /** The moment at which it was given up on. It may have run, though it has not ended. */
+  givenUpAt?: number
   /** The function said no, even if nothing proves that it did nothing. */
   isRefused?: boolean
 }
@@ -49,8 +52,10 @@ export function createActivity(host: Host): Activity {
   }
 
   function put(act: Act): void {
+    const wasUnderWay = /queued|sending/.test(acts.get(act.id)?.status ?? '')
     // A write that is made again comes after those that were made meanwhile.
-    if (act.status === 'sending' && !/queued|sending/.test(acts.get(act.id)?.status ?? '')) acts.delete(act.id)
+    if (act.status === 'sending' && !wasUnderWay) acts.delete(act.id)
+    if (act.status === 'unknown' && wasUnderWay) act.givenUpAt = host.moment()
     acts.set(act.id, act)
     ended.delete(act.id)
     if (act.endedAt !== undefined) keep(ended, act.id, MAX_ENDED)

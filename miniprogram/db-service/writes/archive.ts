@@ -18,7 +18,9 @@ const ROOM_SHARE = 1024
 const NO_ANSWER = { result: undefined, reply: undefined }
 
 export interface Archive {
-  loadAll(): WriteRecord[]
+  /** The records that it has not given yet. Phones fail to read early in a launch, so what failed is tried again. */
+  loadRest(): WriteRecord[]
+  isRead: () => boolean
   /**
    * Returns whether it is stored. Its answer and then its data are left out if need be, unless it is queued. A write
    * that `canBeRefused` takes nothing from the room.
@@ -31,6 +33,8 @@ export interface Archive {
 
 export function createArchive({ storage }: Host, spillCache: () => void): Archive {
   let room = 0
+  /** The keys that are still to be read, once they have been listed. */
+  let unread: string[] | undefined
 
   /** Takes back as much of the room as is free, before the app can. */
   function reserve(): void {
@@ -52,19 +56,24 @@ export function createArchive({ storage }: Host, spillCache: () => void): Archiv
   }
 
   function load(key: string): WriteRecord | undefined {
-    const write = quietly(() => JSON.parse(storage.read(key) as string) as WriteRecord)
+    const text = storage.read(key)
+    if (!text) unread!.push(key)
+    const write = quietly(() => JSON.parse(text as string) as WriteRecord)
     if (!write || !isText(write.token) || !isNumber(write.order)) return undefined
     write.reply &&= unpack(write.reply as never) as WriteRecord['reply']
     return write
   }
 
   return {
-    loadAll() {
-      room = (storage.read(ROOM_KEY) as string | undefined)?.length ?? 0
-      reserve()
-      const writes = storage.keys(WRITE_KEY).map(load)
-      return writes.filter((write) => !!write).sort((a, b) => a.order - b.order)
+    loadRest() {
+      if (!unread) {
+        room = (storage.read(ROOM_KEY) as string | undefined)?.length ?? 0
+        reserve()
+        unread = storage.tryKeys(WRITE_KEY)
+      }
+      return (unread?.splice(0) ?? []).map(load).filter((write) => !!write)
     },
+    isRead: () => unread?.length === 0,
     save(write, canBeRefused) {
       // The server can give an answer again. A queued write is nothing without its data.
       const omissions = write.status === 'queued' ? [{}] : [{}, NO_ANSWER, { ...NO_ANSWER, data: undefined }]

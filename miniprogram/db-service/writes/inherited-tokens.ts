@@ -25,21 +25,23 @@ export interface InheritedTokens {
 }
 
 export function createInheritedTokens(storage: Storage): InheritedTokens {
-  let tokenKeys: Set<string> | undefined
+  let tokenKeys: string[] | undefined
   let isFollowed = false
-  const keys = () => (tokenKeys ??= new Set(storage.keys(TOKEN_KEY)))
+  const keys = () => (tokenKeys ??= storage.tryKeys(TOKEN_KEY)) ?? []
 
   return {
     find(lane, what) {
-      const key = keys().size ? TOKEN_KEY + hash(lane + what) : ''
-      const stored = keys().has(key) && storage.read(key)
+      const key = keys().length ? TOKEN_KEY + hash(lane + what) : ''
+      const stored = keys().includes(key) && storage.read(key)
       const [token, createdAt] = Array.isArray(stored) ? (stored as unknown[]) : []
       if (!isText(token) || !isNumber(createdAt)) return undefined
       return { key, token, createdAt, isLatest: storage.read(LATEST_KEY + hash(lane)) === hash(token) }
     },
-    hasAny: () => keys().size > 0,
+    hasAny: () => keys().length > 0,
     remove(key) {
-      if (key && keys().delete(key)) storage.remove(key)
+      if (!key) return
+      tokenKeys = tokenKeys?.filter((other) => other !== key)
+      storage.remove(key)
     },
     noteWrite() {
       if (!isFollowed) storage.keys(LATEST_KEY).forEach(storage.remove)

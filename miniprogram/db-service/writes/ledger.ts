@@ -39,6 +39,8 @@ export interface Ledger {
   adopt(account: string, home?: string): void
   /** Called after each change. */
   listen: (listener: () => void) => () => void
+  /** Called when writes of earlier launches have been read. */
+  onLoad: (listener: () => void) => void
 }
 
 export function createLedger(host: Host, archive: Archive, activity: Activity): Ledger {
@@ -49,8 +51,10 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
   const touched = new Set<WriteRecord>()
   const unsaved = new Set<WriteRecord>()
   const changes = createSignal()
-  /** Until the list has been read: what is to be done to it then. */
-  let deferred: (() => void)[] | undefined = []
+  const loads = createSignal()
+  /** The logins so far, for the writes that are still to be read. */
+  const adoptions: ((write: WriteRecord) => void)[] = []
+  let isOpened = false
   let latestOrder = 0
   let depth = 0
 
@@ -89,19 +93,23 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
   }
 
   function load(): void {
-    const tasks = deferred
-    if (!tasks) return
-    deferred = undefined
+    isOpened = true
+    if (archive.isRead()) return
+    const stored = archive.loadRest().filter(({ id }) => !writes.has(id))
+    if (!stored.length) return
+    const inOrder = [...writes.values(), ...stored].sort((a, b) => a.order - b.order)
+    writes.clear()
+    byIntent.clear()
+    inOrder.forEach(index)
     change(() => {
-      const stored = archive.loadAll()
-      stored.forEach(index)
-      tasks.forEach((task) => task())
+      for (const adopt of adoptions) stored.forEach(adopt)
       for (const write of stored) {
         if (hasLapsed(write)) remove(write)
         else publish(write, BEFORE_LAUNCH)
       }
     })
-    if (writes.size) changes.emit()
+    changes.emit()
+    loads.emit()
   }
 
   function change<T>(edit: () => T): T {
@@ -138,8 +146,8 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
   const all = () => (load(), writes)
 
   host.storage.keysLater((keys) => {
-    if (keys.some((key) => key.startsWith(WRITE_KEY))) load()
-    else if (deferred && !keys.includes(ROOM_KEY)) archive.reserveLater()
+    if (!keys || keys.some((key) => key.startsWith(WRITE_KEY))) load()
+    else if (!isOpened && !keys.includes(ROOM_KEY)) archive.reserveLater()
   })
 
   return {
@@ -160,7 +168,8 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
         const oldest = spare.find((other) => other.dismissedAt) ?? spare[0]
         if (oldest) remove(oldest)
       }
-      write.order = latestOrder + 1
+      // It must come after those that could not be read, whose places are not known.
+      write.order = Math.max(latestOrder + 1, archive.isRead() ? 0 : host.now())
       const isStored = archive.save(write, isRequired)
       if (isStored || !isRequired) {
         index(write)
@@ -189,11 +198,12 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
     },
     adopt(account, home) {
       const isOwnerless = (write: Owner) => !write.account && (home ?? write.home) === write.home
-      const pass = () => writes.forEach((write) => isOwnerless(write) && update(write, { account }))
+      const pass = (write: WriteRecord) => isOwnerless(write) && update(write, { account })
       for (const act of activity.acts.values()) if (isOwnerless(act)) act.account = account
-      if (deferred) deferred.push(pass)
-      else change(pass)
+      if (!archive.isRead()) adoptions.push(pass)
+      change(() => writes.forEach(pass))
     },
     listen: changes.listen,
+    onLoad: loads.listen,
   }
 }

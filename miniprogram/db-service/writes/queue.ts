@@ -14,6 +14,8 @@ export interface Queue {
   enqueue(courier: Courier, draft: Draft, expiresIn: number): void
   /** Lets a client send its account's writes. Call it again when its settings have changed. */
   serve(courier: Courier): void
+  /** A client's `ready` has given it its environment or cloud, so its unsent writes go there. */
+  move(courier: Courier, from: Owner, env: string | undefined): void
   /** One of a client's calls has got through. */
   nudge(courier: Courier): void
 }
@@ -42,11 +44,7 @@ export function createQueue(host: Host, book: Book): Queue {
 
   const review = () => lines.forEach((line) => line.review())
   ledger.listen(review)
-  // The first change is the list being read from storage, or made.
-  const stopListening = ledger.listen(() => {
-    stopListening()
-    couriers.forEach((courier) => start(courier.owner()))
-  })
+  ledger.onLoad(() => couriers.forEach((courier) => start(courier.owner())))
 
   return {
     enqueue(courier, draft, expiresIn) {
@@ -70,6 +68,14 @@ export function createQueue(host: Host, book: Book): Queue {
       // A line whose account has signed out finds no courier, and stops.
       review()
       start(courier.owner())
+    },
+    move(courier, from, env) {
+      const isOwn = (write: WriteRecord) =>
+        write.queue?.isOfDefaultClient === courier.isDefault && (senders.get(write) ?? courier) === courier
+      const unsent = [...ledger.all().values()].filter(
+        (write) => belongsTo(write, from) && isOwn(write) && !write.queue!.wasSent,
+      )
+      ledger.change(() => unsent.forEach((write) => ledger.update(write, { home: courier.owner().home, env })))
     },
     nudge: (courier) => lines.size && lines.get(keyOf(courier.owner()))?.nudge(),
   }

@@ -53,9 +53,9 @@ export interface WriteRecord {
   readonly id: string
   /** Its place in the list, which no clock decides. */
   order: number
-  readonly home: string
+  home: string
   account: string
-  readonly env?: string
+  env?: string
   readonly name: string
   /** As JSON gives it to the function. */
   data?: Data
