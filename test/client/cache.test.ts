@@ -224,3 +224,12 @@ test('an entry stored when a fake clock stands at 0 is a fallback too', async ()
   await run('read', {}, CACHE)
   expect(await fallback()).toMatchObject({ stale: true, cachedAt: 0 })
 })
+
+test('an app that clears its storage to sign out is served nothing from memory', async () => {
+  await run('read', {}, FRESH)
+  await run('save')
+  phone.wx.clearStorageSync()
+  expect(await fallback()).toMatchObject(MISSING)
+  await run('read', {}, FRESH)
+  expect(await isFresh()).toBe(true)
+})

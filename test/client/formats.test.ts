@@ -101,6 +101,7 @@ test('the current versions are what is written', async () => {
   const stored = [...phone.storage].map(([key, json]) => [key.replace(/,1\d\d,/, ',BYTES,'), JSON.parse(json)])
   expect(Object.fromEntries(stored)).toEqual({
     'dbs:room1': text,
+    'dbs:mark1': 1,
     'dbs:edition1:': text,
     'dbs:edition1:read': text,
     'dbs:cache1:190886997_1375288509,BYTES,1': expect.stringMatching(

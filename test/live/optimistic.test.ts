@@ -61,6 +61,17 @@ test('a write with large data does not flicker either', async () => {
   expect(frames).toEqual(['ab', 'a+b'])
 })
 
+test.each([
+  ['plain', 'log', {}],
+  ['token', 'likeOnce', TOKEN],
+])('the data of %s writes that have ended is not kept in memory without bound', async (_, name, options) => {
+  await blog.load({ cache: true })
+  for (let draft = 0; draft < 60; draft++) await blog.write(name, { id: 'a', draft, text: 'x'.repeat(49_000) }, options)
+  const drafts = new Set()
+  await blog.load({ cache: true, optimistic: (_posts, { data }) => void drafts.add(data.draft) })
+  expect([drafts.size, drafts.has(59)]).toEqual([40, true])
+})
+
 test('a refusal takes away only its own write', async () => {
   await blog.load({ optimistic })
   const frames = blog.film()

@@ -4,6 +4,8 @@ import { byteLength } from '../values/text'
 
 /** Then `id,bytes,order`, so that the list of keys is the cache's whole index. */
 const ENTRY_KEY = 'dbs:cache1:'
+/** Holds 1. When it has gone the app has cleared its storage, often to sign out, and memory must not outlast that. */
+const MARK_KEY = 'dbs:mark1'
 /** More than any entry's key takes. */
 const KEY_BYTES = 60
 
@@ -31,6 +33,7 @@ export function createShelf(storage: Storage): Shelf {
   /** Least recently used first. */
   const slots = new Map<string, Slot>()
   let isIndexed = false
+  let isMarked = false
   let totalBytes = 0
   let latestOrder = 0
 
@@ -56,16 +59,24 @@ export function createShelf(storage: Storage): Shelf {
   function find(id: string): Slot | undefined {
     if (!isIndexed) {
       isIndexed = true
+      isMarked = storage.write(MARK_KEY, 1)
       const stored = storage.keys(ENTRY_KEY).map(slotOf)
       stored.sort((a, b) => a.order - b.order).forEach(add)
     }
     return slots.get(id)
   }
 
+  function forget(): void {
+    slots.clear()
+    totalBytes = 0
+    isIndexed = isMarked = false
+  }
+
   const spill = () => storage.keys(ENTRY_KEY).forEach(storage.remove)
 
   return {
     get(id) {
+      if (isMarked && !storage.read(MARK_KEY)) forget()
       const slot = find(id)
       if (!slot) return undefined
       slots.delete(id)
@@ -90,8 +101,8 @@ export function createShelf(storage: Storage): Shelf {
     spill,
     clear() {
       spill()
-      slots.clear()
-      totalBytes = 0
+      storage.remove(MARK_KEY)
+      forget()
     },
   }
 }

@@ -17,7 +17,16 @@ import type { Scope } from './scope'
 /** Lets live pages show a write from the tick in which it is made. */
 export function announce(host: Host, book: Book, { call: { request } }: Caller, { home, account }: Scope): Act {
   const { name, payload, invalidates } = request
-  const act: Act = { id: host.uniqueId(), home, account, name, data: payload?.data, invalidates, status: 'sending' }
+  const act: Act = {
+    id: host.uniqueId(),
+    home,
+    account,
+    name,
+    data: payload?.data,
+    size: payload?.identity.length,
+    invalidates,
+    status: 'sending',
+  }
   // Those of earlier launches come first.
   book.ledger.all()
   book.activity.put(act)
@@ -43,7 +52,7 @@ export function createWrites({ host, settings, sharing, launch }: Launcher, cach
 
     function end(status: Outcome, isRefused?: boolean): void {
       expire()
-      activity.end({ ...act, status, isRefused }, !!request.payload?.kilobytes)
+      activity.end({ ...act, status, isRefused })
     }
 
     noteWrite(book, caller, scope)

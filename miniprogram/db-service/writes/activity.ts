@@ -1,19 +1,22 @@
 /** Every write of this launch, of any kind, and those pending from earlier ones: what live pages lay over answers. */
 import type { Host } from '../host/host'
 import { createSignal } from '../values/callbacks'
-import { firstOf } from '../values/collections'
 import type { Data } from '../values/guards'
 import type { Owner, WriteStatus } from './record'
 
-/** Ended writes that are remembered, for answers that were asked for before they ended. */
-const MAX_ENDED = 2000
-/** Of those with large data. */
-const MAX_LARGE = 5
+/** Ended writes are remembered for answers that were asked for before they ended, up to this many characters of data. */
+const MAX_ENDED_SIZE = 2_000_000
+/** What a write counts as at least, which bounds their number too. */
+const LEAST_SIZE = 1000
+/** So many are remembered whatever their size. */
+const LEAST_ENDED = 5
 
 export interface Act extends Owner {
   readonly id: string
   readonly name: string
   readonly data: Data | undefined
+  /** Of its data as JSON, if that is known. */
+  readonly size?: number
   readonly invalidates?: readonly string[]
   home: string
   account: string
@@ -32,7 +35,7 @@ export interface Activity {
   /** Adds a write, or replaces what is known of it. */
   put(act: Act): void
   /** Notes that a write has ended now. */
-  end(act: Act, isLarge?: boolean): void
+  end(act: Act): void
   /** Forgets a write that was never sent, or that another stands for. */
   drop(id: string): void
   listen: (listener: (act: Act) => void) => () => void
@@ -40,15 +43,24 @@ export interface Activity {
 
 export function createActivity(host: Host): Activity {
   const acts = new Map<string, Act>()
-  const ended = new Set<string>()
-  const large = new Set<string>()
+  /** Sizes by id, oldest first. */
+  const ended = new Map<string, number>()
   const changes = createSignal<Act>()
+  let endedSize = 0
 
-  /** Adds an id to a set, and forgets the set's oldest write beyond `limit`. */
-  function keep(ids: Set<string>, id: string, limit: number): void {
-    if (ids.add(id).size <= limit) return
-    const oldest = firstOf(ids)!
-    for (const kept of [ended, large, acts]) kept.delete(oldest)
+  function uncount(id: string): void {
+    endedSize -= ended.get(id) ?? 0
+    ended.delete(id)
+  }
+
+  function count({ id, data, size = JSON.stringify(data)?.length ?? 0 }: Act): void {
+    ended.set(id, Math.max(size, LEAST_SIZE))
+    endedSize += ended.get(id)!
+    for (const oldest of ended.keys()) {
+      if (endedSize <= MAX_ENDED_SIZE || ended.size <= LEAST_ENDED) break
+      uncount(oldest)
+      acts.delete(oldest)
+    }
   }
 
   function put(act: Act): void {
@@ -57,18 +69,15 @@ export function createActivity(host: Host): Activity {
     if (act.status === 'sending' && !wasUnderWay) acts.delete(act.id)
     if (act.status === 'unknown' && wasUnderWay) act.givenUpAt = host.moment()
     acts.set(act.id, act)
-    ended.delete(act.id)
-    if (act.endedAt !== undefined) keep(ended, act.id, MAX_ENDED)
+    uncount(act.id)
+    if (act.endedAt !== undefined) count(act)
     changes.emit(act)
   }
 
   return {
     acts,
     put,
-    end(act, isLarge) {
-      if (isLarge) keep(large, act.id, MAX_LARGE)
-      put({ ...act, endedAt: host.moment() })
-    },
+    end: (act) => put({ ...act, endedAt: host.moment() }),
     drop(id) {
       const act = acts.get(id)
       if (act && acts.delete(id)) changes.emit(act)

@@ -85,6 +85,7 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
       account,
       name,
       data,
+      size: known?.size,
       invalidates,
       status,
       isRefused,
