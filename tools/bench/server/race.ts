@@ -15,8 +15,8 @@ const SAMPLES_OF_ONE = 10
 
 type Platform = <T>(options: ShopOptions, measure: (shop: Shop) => Promise<T>) => Promise<T>
 
-/** The platform starts an instance for every call. Here they share a few processes, as a machine has few cores. */
-const inRealTime: Platform = (options, measure) => inShop({ ...options, maxInstances: 1000, maxProcesses: 4 }, measure)
+/** The platform starts an instance for every call. A small machine cannot, so here the rest queue behind 16. */
+const inRealTime: Platform = (options, measure) => inShop({ ...options, maxInstances: 16 }, measure)
 
 interface Contender {
   label: string
