@@ -19,7 +19,7 @@ test.each([
   [
     'queued writes that changed places',
     ['x', 'y'].map((ref) => ({ ...intent('delivered'), ref, line: 'ann' })),
-    [order('a', { ref: 'x', placedAt: 2 }), order('b', { ref: 'y', placedAt: 1 })],
+    [order('b', { ref: 'y' }), order('a', { ref: 'x' })],
     { reordered: 1 },
   ],
   ['a refusal that went through', [intent('refused')], [a], { falseOutcomes: 1 }],

@@ -8,7 +8,6 @@ export interface Order {
   item: string
   quantity: number
   openid: string
-  placedAt?: number
 }
 
 export interface Goods {
@@ -52,6 +51,7 @@ export interface Violations {
   unbalanced: number
 }
 
+/** `orders` are in the order in which the database took them. A function's own clock runs on while the world's waits. */
 export function audit(intents: Intent[], orders: Order[], goods: Goods[]): Violations {
   const found: Violations = { duplicates: 0, lost: 0, falseOutcomes: 0, reordered: 0, unbalanced: 0 }
   const stored = new Map(orders.map((order) => [order._id, order]))
@@ -78,7 +78,7 @@ export function audit(intents: Intent[], orders: Order[], goods: Goods[]): Viola
     if (!intent.shown.every(isTrue)) found.falseOutcomes++
   }
 
-  const placedAt = new Map(orders.map((order) => [order.ref, order.placedAt!]))
+  const placedAt = new Map(orders.map(({ ref }, position) => [ref, position]))
   const queued = intents.filter(({ line, ref }) => line && placedAt.has(ref))
   for (const line of Object.values(groupBy(queued, 'line')))
     found.reordered += line.filter(({ ref }, n) => n && placedAt.get(ref)! < placedAt.get(line[n - 1]!.ref)!).length

@@ -6,7 +6,7 @@ cloud.init({ env: cloud.DYNAMIC_CURRENT_ENV })
 const database = cloud.database()
 
 async function addOrder(db, { ref, item, quantity }) {
-  const order = { ref, item, quantity, openid: cloud.getWXContext().OPENID, placedAt: Date.now() }
+  const order = { ref, item, quantity, openid: cloud.getWXContext().OPENID }
   return { ...order, ...(await db.collection('orders').add({ data: order })) }
 }
 
