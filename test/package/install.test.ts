@@ -1,7 +1,6 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { codeBlocks } from '../support/markdown'
-import { samplesOf } from '../testing/samples'
+import { codeBlock, codeBlocks } from '../support/markdown'
 import { CHECKOUT, makeTemporaryFolder, npmInstall, publish, run, SHOP } from './pack'
 
 const MINUTES = 60_000
@@ -16,7 +15,7 @@ beforeAll(() => {
   equipped = join(folder, 'equipped')
   mkdirSync(equipped)
   // The manual's own command, so these are the versions that a new user gets.
-  npmInstall(equipped, '--ignore-scripts', ...samplesOf('docs/en/testing.md', 'sh')[0].split('.tgz ')[1].split(' '))
+  npmInstall(equipped, '--ignore-scripts', ...codeBlocks('docs/en/testing.md')[0].text.split('.tgz ')[1].split(' '))
 }, 10 * MINUTES)
 
 afterAll(() => rmSync(folder, { recursive: true }))
@@ -95,7 +94,7 @@ test('the shop works from copied files, as the manual describes', () => {
   const app = join(equipped, 'copied')
   cpSync(SHOP, app, { recursive: true })
   run(app, ['tar', '-xzf', published.tarball])
-  run(app, ['sh', '-ec', samplesOf('docs/en/start.md', 'sh').find((sample) => sample.includes('cp '))])
+  run(app, ['sh', '-ec', codeBlock('docs/en/start.md', 'copy')])
   // Only visit.js, which plays the buyer, may still reach the package.
   const edits = {
     'miniprogram/pages/order/index.js': ["'wx-db-service'", "'../../db-service/index'"],

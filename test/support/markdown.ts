@@ -21,6 +21,10 @@ export function codeBlocks(file: string): CodeBlock[] {
   })
 }
 
+/** The text of the block with this label. */
+export const codeBlock = (file: string, label: string): string =>
+  codeBlocks(file).find((block) => block.label === label)!.text
+
 /** Runs a block as a CommonJS module and returns its exports. `scope` holds its free names, such as `require`. */
 export function runModule(text: string, scope: Record<string, unknown>) {
   const module = { exports: {} }

@@ -6,7 +6,7 @@ module.exports = {
   ...main,
   testTimeout,
   rootDir: '../..',
-  testMatch: ['<rootDir>/test/{client,pages,recipes,upgrade}/**/*.test.ts'],
+  testMatch: ['<rootDir>/test/{client,live,pages,recipes,upgrade,writes}/**/*.test.ts'],
   // These are about the build, and about the preview's own server.
   testPathIgnorePatterns: ['bare-realm', 'preview-'],
   transform: { 'miniprogram/db-service/.*\\.ts$': '<rootDir>/tools/coverage/transform.js', ...main.transform },

@@ -9,7 +9,7 @@ import { merge } from 'lodash'
 import { cases } from '../../test/package/conformance/cases'
 import { observe, PROMISES } from '../../test/package/conformance/run'
 import { CHECKOUT, makeTemporaryFolder, npmInstall, publish, run, SHOP } from '../../test/package/pack'
-import { samplesOf } from '../../test/testing/samples'
+import { codeBlock } from '../../test/support/markdown'
 
 const VERSION = '2.1.42'
 const HOME = join(CHECKOUT, '.cache', `miniprogram-ci-${VERSION}`)
@@ -66,7 +66,7 @@ try {
 
   step('构建 npm copies the client and its component, and nothing else', () => {
     cpSync(SHOP, shop, { recursive: true })
-    const documented = JSON.parse(samplesOf('docs/en/start.md', 'json')[0]!) as object
+    const documented = JSON.parse(codeBlock('docs/en/start.md', 'project.config.json')) as object
     const config = merge(readJson<object>(join(sample, 'project.config.json')), documented)
     writeFileSync(join(shop, 'project.config.json'), JSON.stringify(config))
     npmInstall(shop, tarball)

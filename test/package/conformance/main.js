@@ -2,7 +2,7 @@
 /** Runs in the jsc shell: each case on a new phone and a virtual clock. Prints the observations as JSON. */
 const { createClock } = require('@sinonjs/fake-timers')
 const { createPhone, inlineCloud } = require('../../../testing/phone')
-const { orderFunction } = require('../../../tools/bench/model/shop')
+const { withReceipts } = require('../../../tools/bench/model/receipts')
 const { cases } = require('./cases')
 
 const nextTask = setTimeout
@@ -27,7 +27,7 @@ function launch() {
 
 function start({ name, play }) {
   const orders = []
-  const createOrder = orderFunction(() => clock.now, orders)
+  const createOrder = withReceipts(clock, (order) => (orders.push(order.id), order))
   const phone = createPhone(inlineCloud({ echo: (event) => event, createOrder }), { clock })
   const sleep = (ms) => new Promise((resolve) => clock.setTimeout(resolve, ms))
   phone.faults = () => ({ delay: 50, replyDelay: 300 })
