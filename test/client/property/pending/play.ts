@@ -70,8 +70,16 @@ export async function play({ seed, isSignedIn, steps, faults }) {
     jump: ({ ms }) => (skew += ms),
     account: () => db.configure({ account: (account = account === 'ann' ? 'bob' : 'ann') }),
     network: () => phone.setOnline((is.online = !is.online)),
-    screen: () => ((is.shown = !is.shown) ? phone.show() : phone.hide()),
-    storage: () => ((is.full = !is.full) ? fillStorage(phone.storage) : phone.storage.delete('app')),
+    screen() {
+      is.shown = !is.shown
+      if (is.shown) phone.show()
+      else phone.hide()
+    },
+    storage() {
+      is.full = !is.full
+      if (is.full) fillStorage(phone.storage)
+      else phone.storage.delete('app')
+    },
     watch: () => (stopWatching = stopWatching ? void stopWatching() : db.watchWrites(see)),
     relaunch() {
       // The old launch's code must not run again.
