@@ -107,3 +107,22 @@ test('a write that goes on for another caller is unknown to the one who leaves',
   expect(await cancelAfter(10, 'save')).toMatchObject({ code: 'CANCELLED', outcome: 'unknown' })
   expect(await ending(stayer)).toMatchObject({ result: { saved: 1 } })
 })
+
+describe('a write that is cancelled by a callback as it ends keeps its true outcome', () => {
+  test.each([
+    ['save', {}, { saved: 1 }],
+    ['order', TOKEN, { order: 1 }],
+  ])('when the onState of a caller who shares %s cancels', async (name, options, result) => {
+    const cancelToken = db.createCancelToken()
+    start(name, {}, { ...options, onState: ({ status }) => status === 'success' && cancelToken.cancel() })
+    expect(await run(name, {}, { ...options, cancelToken })).toMatchObject({ result })
+  })
+
+  test('when a watcher cancels', async () => {
+    const cancelToken = db.createCancelToken()
+    const stop = db.watchWrites(([write]) => write?.status === 'unknown' && cancelToken.cancel())
+    phone.script({ error: -504002, ran: true })
+    expect(await run('order', {}, { ...TOKEN, cancelToken })).toMatchObject({ outcome: 'unknown' })
+    stop()
+  })
+})

@@ -297,6 +297,17 @@ describe('when the account', () => {
     expect(blog.text()).toBe('ab加载更多')
   })
 
+  test('becomes none from an onEvent as an answer is taken, that answer is not shown', async () => {
+    signIn('ann')
+    blog.phone.script({ delay: 5000 })
+    await blog.load()
+    await blog.write('log', {})
+    blog.db().configure({ onEvent: ({ code }) => code === 'CANCELLED' && signIn(null) })
+    await blog.page.pullDown()
+    await blog.pass()
+    expect(blog.page.data.list.result).toBe(null)
+  })
+
   test('becomes none, a load drops its rows and waits for its next show', async () => {
     signIn('ann')
     await blog.load({ poll: { every: 100 } })

@@ -166,6 +166,18 @@ test.each([
 })
 
 describe('accounts', () => {
+  test('a write is not sent under the account that a watcher switches to as it leaves', async () => {
+    db.configure({ account: 'ann' })
+    const stop = db.watchWrites(([write]) => write?.status === 'sending' && db.configure({ account: 'bob' }))
+    await enqueue(1)
+    await pass(MINUTE)
+    stop()
+    expect(phone.sends).toEqual([])
+    db.configure({ account: 'ann' })
+    await pass(MINUTE)
+    expect(done()).toEqual([1])
+  })
+
   test('another account’s writes wait for it, and hold nobody up', async () => {
     db.configure({ account: 'ann' })
     always({ delay: 100 })

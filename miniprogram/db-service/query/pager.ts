@@ -117,8 +117,9 @@ export function createPager(
   /** Ends a job with its outcome, which outdates every earlier job, and makes the read that follows from it, if any. */
   function finish(job: Job, changes: Partial<Confirmed>, isMoreOwed = false): void {
     jobs = jobs.filter((other) => other !== job)
-    cancel((other) => other.startedAt < job.startedAt)
+    // Before the cancellations, whose events run the app's code, which may clear the pages.
     set(changes)
+    cancel((other) => other.startedAt < job.startedAt)
     const { pages, status, more } = confirmed
     const isFailed = status === 'error' || more === 'error'
     const isEmpty = pages.length <= MAX_EMPTY_PAGES && pages.every(({ rows }) => !rows.length)

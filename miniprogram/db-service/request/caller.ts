@@ -175,7 +175,8 @@ export function createCaller(tools: CallerTools, call: Call): Caller {
     },
     abort(failure) {
       caller.wait?.end(failure)
-      caller.fail(failure)
+      // A flight that has not told a write's caller by now is about to, and only it knows the outcome.
+      if (!isWrite || !caller.wait?.stop) caller.fail(failure)
     },
   }
 

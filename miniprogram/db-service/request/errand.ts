@@ -36,7 +36,8 @@ export const errandPipeline =
     if (notReady) return caller.fail(notReady)
     const { write, kind } = errand
     const field = write.account === scope.account && errand.start()
-    if (!field) return caller.fail(notApplied('CANCELLED'))
+    // Watchers have run by now, and may have changed the account.
+    if (!field || caller.isSettled) return caller.fail(notApplied('CANCELLED'))
     const { name, payload } = caller.call.request
     const expire = kind === 'queued' ? () => cache.expire(write.invalidates) : ignore
     expire()
