@@ -10,6 +10,8 @@ import type { WriteRecord } from './record'
 export const WRITE_KEY = 'dbs:write1:'
 /** Holds padding, which gives way when the app has filled the rest of storage. */
 export const ROOM_KEY = 'dbs:room1'
+/** Holds the id of the copy of the library that last used the list. An independent subpackage has a copy of its own. */
+const TURN_KEY = 'dbs:turn1'
 /** Enough for about forty records with little data. */
 const ROOM_BYTES = 16_384
 const LEAST_ROOM_STEP = 32
@@ -21,6 +23,8 @@ export interface Archive {
   /** The records that it has not given yet. Phones fail to read early in a launch, so what failed is tried again. */
   loadRest(): WriteRecord[]
   isRead: () => boolean
+  /** Comes before a write is added. If another copy has had a turn since this one's last, `loadRest` starts again. */
+  takeTurn(): void
   /**
    * Returns whether it is stored. Its answer and then its data are left out if need be, unless it is queued. A write
    * that `canBeRefused` takes nothing from the room.
@@ -31,10 +35,12 @@ export interface Archive {
   reserveLater(): void
 }
 
-export function createArchive({ storage }: Host, spillCache: () => void): Archive {
+export function createArchive(host: Host, spillCache: () => void): Archive {
+  const { storage } = host
   let room = 0
   /** The keys that are still to be read, once they have been listed. */
   let unread: string[] | undefined
+  let turn: unknown
 
   /** Takes back as much of the room as is free, before the app can. */
   function reserve(): void {
@@ -74,6 +80,13 @@ export function createArchive({ storage }: Host, spillCache: () => void): Archiv
       return (unread?.splice(0) ?? []).map(load).filter((write) => !!write)
     },
     isRead: () => unread?.length === 0,
+    takeTurn() {
+      const latest = storage.read(TURN_KEY)
+      if (turn && latest === turn) return
+      if (turn && latest) unread = undefined
+      const own = host.uniqueId()
+      turn = storage.write(TURN_KEY, own) ? own : latest
+    },
     save(write, canBeRefused) {
       // The server can give an answer again. A queued write is nothing without its data.
       const omissions = write.status === 'queued' ? [{}] : [{}, NO_ANSWER, { ...NO_ANSWER, data: undefined }]

@@ -13,7 +13,7 @@ const DISMISSED_GUARD = 24 * 3600_000
 const BEFORE_LAUNCH = 0.5
 
 export interface Ledger {
-  /** Oldest first, of all accounts, dismissed ones included. */
+  /** Oldest first, of all accounts, dismissed ones included. It takes in what another copy of the library has added. */
   all(): ReadonlyMap<string, WriteRecord>
   /** The same, but nothing until a write or the app has needed them, or storage has shown that it holds some. */
   loaded(): ReadonlyMap<string, WriteRecord>
@@ -144,7 +144,11 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
     touched.add(write)
   }
 
-  const all = () => (load(), writes)
+  function all(): ReadonlyMap<string, WriteRecord> {
+    archive.takeTurn()
+    load()
+    return writes
+  }
 
   host.storage.keysLater((keys) => {
     if (!keys || keys.some((key) => key.startsWith(WRITE_KEY))) load()
