@@ -108,7 +108,7 @@ test('a write that goes on for another caller is unknown to the one who leaves',
   expect(await ending(stayer)).toMatchObject({ result: { saved: 1 } })
 })
 
-describe('a write that is cancelled by a callback as it ends keeps its true outcome', () => {
+describe('a write that is cancelled by a callback keeps its true outcome', () => {
   test.each([
     ['save', {}, { saved: 1 }],
     ['order', TOKEN, { order: 1 }],
@@ -116,6 +116,18 @@ describe('a write that is cancelled by a callback as it ends keeps its true outc
     const cancelToken = db.createCancelToken()
     start(name, {}, { ...options, onState: ({ status }) => status === 'success' && cancelToken.cancel() })
     expect(await run(name, {}, { ...options, cancelToken })).toMatchObject({ result })
+  })
+
+  test('when the onState of the write that it overtakes cancels', async () => {
+    const cancelToken = db.createCancelToken()
+    phone.script('throttled', { replyDelay: 100 })
+    start(
+      'save',
+      { count: 2 },
+      { idempotent: true, onState: ({ status }) => status === 'error' && cancelToken.cancel() },
+    )
+    await pass()
+    expect(await run('save', { count: 3 }, { cancelToken })).toMatchObject({ code: 'CANCELLED', outcome: 'unknown' })
   })
 
   test('when a watcher cancels', async () => {

@@ -72,6 +72,17 @@ test.each([
   expect([drafts.size, drafts.has(59)]).toEqual([40, true])
 })
 
+test('a success does not revert when setCache edits an older answer than the one shown', async () => {
+  await blog.write('getPosts', {}, { cache: true })
+  await blog.load({ optimistic })
+  const frames = blog.film()
+  await blog.write('like', { id: 'a' })
+  await blog.pass()
+  blog.db().setCache('getPosts', {}, (earlier) => earlier)
+  await blog.pass()
+  expect(frames).toEqual(['ab', 'a+b'])
+})
+
 test('a refusal takes away only its own write', async () => {
   await blog.load({ optimistic })
   const frames = blog.film()

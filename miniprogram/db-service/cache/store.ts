@@ -23,6 +23,8 @@ export interface Stamp {
   askedAt: number
   /** Of two answers, that with the higher rank stands. It is `askedAt`, unless the app set the answer itself. */
   rank: number
+  /** The app made it of the cached answer, so it holds no write that that one did not. */
+  isEdit?: boolean
 }
 
 export interface Entry extends StoredEntry, Stamp {

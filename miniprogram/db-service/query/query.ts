@@ -137,7 +137,7 @@ export function createQuery(
 
     const { result, failure } = answers.open(packed, options)
     // A write that the shown answer held is not laid over its successor again.
-    const askedAt = Math.max(stamp.askedAt, shown.askedAt)
+    const askedAt = stamp.isEdit ? stamp.askedAt : Math.max(stamp.askedAt, shown.askedAt)
     const answer = { data: asked[index], stamp: { ...stamp, askedAt }, result, isFirst: !index }
     const page = !failure && safely(() => toPage(options, answer), undefined)
     if (page) pager.replace(index, page)

@@ -34,7 +34,7 @@ export function createAnswers(host: Host, cache: CacheStore, settings: Settings)
       if (result === undefined) return
       const packed = packResult(result) ?? refuse('setCache needs JSON, dates and ArrayBuffers, with no field $dbs')
       // It is the latest answer, but nothing says that it holds any write that the earlier one did not.
-      const stamp = { askedAt: earlier?.askedAt ?? 0, rank: host.moment() }
+      const stamp = { askedAt: earlier?.askedAt ?? 0, rank: host.moment(), isEdit: !!earlier && isFunction(given) }
       cache.pen(address, stamp, settings.values.cacheBytes ?? DEFAULT_CACHE_BYTES).store(packed)
     },
     isFor: ({ address }, name, data, { env }) =>

@@ -1,6 +1,7 @@
 /** Which flight a call may join, and which locks are held. */
 import { notApplied, unknown, type Failure } from '../errors/failure'
 import { ROUTE_FIELDS } from '../protocol/wire'
+import { soon } from '../values/callbacks'
 import type { Request } from './call'
 import type { Flight } from './flight'
 import type { Scope } from './scope'
@@ -83,8 +84,9 @@ export function createSharing(writesOut: WritesOut): Sharing {
     const isSameOwner = earlier.account === later.account && earlier.place === later.place
     if (!isSameOwner || request.name !== next.name || request.isTask !== next.isTask) return
     earlier.isOvertaken = true
-    // The later value must stand, so the earlier one is not sent again.
-    if (request.mode === 'repeatable' && !request.isTask && mayOverlap(request, next)) flight.loop.stop()
+    // The later value must stand, so the earlier one is not sent again. Its callers' code runs once that has left.
+    if (request.mode === 'repeatable' && !request.isTask && mayOverlap(request, next))
+      void soon(() => flight.loop.stop())
   }
 
   return {
