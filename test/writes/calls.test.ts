@@ -103,3 +103,13 @@ test('a task that debits and is then throttled runs once, and is unknown', async
   const error = await runTask('pay', () => call('save').then(() => call('other')))
   expect([error, saves.length]).toMatchObject([{ code: 'UNAVAILABLE', outcome: 'unknown' }, 1])
 })
+
+test.each([
+  ['the default client, which still has no account', () => db],
+  ['that client', (client) => client],
+])('an order that passed to another client’s account is not doubled by %s', async (_who, choose) => {
+  await leaveUnknown({ ...CRASH, ran: true })
+  const client = choose(db.createClient({ account: 'ann' }))
+  expect(await ending(follow(client.dbRequest('order', TEA, TOKEN)))).toMatchObject({ duplicate: true })
+  expect(orders).toEqual([TEA])
+})

@@ -441,3 +441,11 @@ describe('a write leaves the queue, stays listed, and lets the next go', () => {
     expect([statuses(), orders]).toEqual([['not-applied'], []])
   })
 })
+
+test('a user is told that their content is too large only when it is', async () => {
+  await expect(db.dbEnqueue('checkIn', { text: 'x'.repeat(300_000) })).rejects.toMatchObject({
+    userMessage: '内容过大',
+  })
+  fillStorage()
+  await expect(db.dbEnqueue('checkIn')).rejects.toMatchObject({ userMessage: '没有提交成功' })
+})

@@ -160,9 +160,9 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
     loaded: () => writes,
     forIntent(intent, account) {
       load()
-      return [...(byIntent.get(intent) ?? [])].filter(
-        (write) => (account ?? write.account) === write.account && !hasLapsed(write),
-      )
+      const isTheirs = (write: WriteRecord) =>
+        (account ?? write.account) === write.account || (!account && write.guardsNoAccount)
+      return [...(byIntent.get(intent) ?? [])].filter((write) => isTheirs(write) && !hasLapsed(write))
     },
     statusOf,
     isOut,
@@ -203,7 +203,7 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
     },
     adopt(account, home) {
       const isOwnerless = (write: Owner) => !write.account && (home ?? write.home) === write.home
-      const pass = (write: WriteRecord) => isOwnerless(write) && update(write, { account })
+      const pass = (write: WriteRecord) => isOwnerless(write) && update(write, { account, guardsNoAccount: !!home })
       for (const act of activity.acts.values()) if (isOwnerless(act)) act.account = account
       if (!archive.isRead()) adoptions.push(pass)
       change(() => writes.forEach(pass))
