@@ -1,3 +1,4 @@
+import { createPhone } from 'wx-db-service/testing'
 import { start, writeFolder } from './harness'
 
 const sdk = `const cloud = require('wx-server-sdk'); cloud.init();`
@@ -132,6 +133,14 @@ test('data and results travel as JSON, with buffers restored', async () => {
   })
   expect(echoed).toStrictEqual({ at: '1970-01-01T00:00:00.000Z', bytes: Uint8Array.of(1, 2).buffer })
   expect(await cloud.run(() => {})).toBeNull()
+})
+
+test("a function's Buffer reaches a phone as an ArrayBuffer", async () => {
+  const phone = createPhone(cloud)
+  const code = String(() => ({ buffer: Buffer.from([1, 2]) }))
+  const { result } = await phone.wx.cloud.callFunction({ name: 'run', data: { code } })
+  phone.close()
+  expect(result).toStrictEqual({ buffer: Uint8Array.of(1, 2).buffer })
 })
 
 test('sizes and shapes that the platform refuses are refused', async () => {

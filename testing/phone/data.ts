@@ -25,16 +25,18 @@ function marker<Value>(_internalType: symbol, field: string) {
 
 export const markers = { CloudID: marker<string>(CLOUD_ID, 'cloudID'), CDN: marker<unknown>(CDN, 'target') }
 
+/** An ArrayBuffer travels as the JSON of a Buffer. */
+function bytesAsJson(_key: string, value: unknown): unknown {
+  const isBytes = typeof value === 'object' && kindOf(value) === 'ArrayBuffer'
+  return isBytes ? { type: 'Buffer', data: [...new Uint8Array(value as ArrayBuffer)] } : value
+}
+
 /** Turns a call's data into the JSON that its function gets. `openData` is what each cloudID stands for. */
 export function createEncoder(openData: Map<string, unknown>) {
   let uploads = 0
 
-  function replace(_key: string, value: unknown): unknown {
-    if (typeof value !== 'object') return value
-    if (isMarker(value, CDN)) return `https://cdn.invalid/upload-${++uploads}`
-    if (kindOf(value) === 'ArrayBuffer') return { type: 'Buffer', data: [...new Uint8Array(value as ArrayBuffer)] }
-    return value
-  }
+  const replace = (key: string, value: unknown): unknown =>
+    isMarker(value, CDN) ? `https://cdn.invalid/upload-${++uploads}` : bytesAsJson(key, value)
 
   const open = ({ cloudID }: { cloudID: string }) =>
     openData.has(cloudID)
@@ -58,9 +60,8 @@ export function createEncoder(openData: Map<string, unknown>) {
   }
 }
 
-/** A result as the page gets it: through JSON, with Buffers as ArrayBuffers and Dates left as text. */
-export function decodeResult(result: unknown): unknown {
-  const json = JSON.stringify(result) ?? 'null'
+/** A function's result as its caller gets it, with Buffers as ArrayBuffers and Dates left as text. */
+export function parseResult(json: string): unknown {
   if (!json.includes('"Buffer"')) return JSON.parse(json)
   return JSON.parse(json, (_key, value: { type?: unknown; data?: unknown } | null) =>
     value?.type === 'Buffer' && Array.isArray(value.data) && value.data.length
@@ -68,3 +69,6 @@ export function decodeResult(result: unknown): unknown {
       : value,
   )
 }
+
+/** The page's own copy of what a cloud returned. The local cloud's already holds ArrayBuffers, which JSON would empty. */
+export const decodeResult = (result: unknown): unknown => parseResult(JSON.stringify(result, bytesAsJson) ?? 'null')
