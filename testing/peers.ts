@@ -2,7 +2,10 @@ import { existsSync, readFileSync } from 'node:fs'
 import { Module } from 'node:module'
 import { join } from 'node:path'
 
-/** package.json accepts any version of these, or a function that has an older one could not install the server half. */
+/**
+ * The major versions that the kit works with. package.json accepts any, since npm would otherwise refuse to install
+ * this package in a cloud function that has an older one and wants only the server half.
+ */
 const MAJORS: Record<string, number> = { bson: 6, mingo: 7, mongodb: 6 }
 
 function isInstalled(load: NodeJS.Require, name: string): boolean {

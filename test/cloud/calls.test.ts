@@ -85,7 +85,7 @@ describe('a folder outside the project', () => {
     ['old', /needs wx-server-sdk 2.4.0 or later.* is 2.3.3. Run/],
     ['mainless', /does not export main/],
     ['unbuilt', /must be built first/],
-    ['misconfigured', /config.json: Unexpected token/],
+    ['misconfigured', /config.json is not JSON: Unexpected token/],
   ])('named "%s" fails with its cause', async (name, text) => {
     await expect(call(name)).rejects.toMatchObject({ errCode: -1, errMsg: expect.stringMatching(text) })
   })

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { ORDER_HEADER, type SendOrder } from './instance/messages'
 
-export interface GatewayRequest {
+interface GatewayRequest {
   /** The unguessable path that names the instance. */
   instanceId: string
   body: Buffer

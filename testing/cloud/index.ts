@@ -1,7 +1,7 @@
 import { decodeOutcome, encodeCall } from './call'
 import { copy } from './copy'
 import { loadEngine } from './load-engine'
-import { checkCaller, settle } from './options'
+import { checkCaller, settingsFrom } from './options'
 import { controlResources } from './resource-controls'
 import type { LocalCloud, LocalCloudOptions } from './types'
 import { controlOpenApi, controlPayments } from './wechat/controls'
@@ -24,7 +24,7 @@ export type { ApiAnswer, ApiCall, Delivery } from './wechat/types'
 
 /** Runs unmodified function folders on the real `wx-server-sdk`, against a database behind a loopback gateway. */
 export async function createLocalCloud(options: LocalCloudOptions): Promise<LocalCloud> {
-  const settings = settle(options)
+  const settings = settingsFrom(options)
   const peers = ['wx-server-sdk', 'bson', settings.mongoUrl ? 'mongodb' : 'mingo']
   const engine = await loadEngine('The local cloud', peers).startEngine(settings)
   let closing: Promise<void> | undefined

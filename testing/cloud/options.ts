@@ -12,7 +12,7 @@ import {
 } from './types'
 
 const DEFAULT_TIME_LIMIT = 3000
-/** Enough for real races, while an instance costs some 70 MB. */
+/** Enough for real races, while each instance costs the memory of a Node process. */
 const DEFAULT_MAX_INSTANCES = 8
 const DEFAULT_MAX_PROCESSES = 16
 const LONGEST_TIMER = 2 ** 31 - 1
@@ -88,7 +88,7 @@ function check(what: string, given: object, rules: Record<string, Rule>): void {
 export type Settings = LocalCloudOptions &
   Required<Pick<LocalCloudOptions, 'maxInstances' | 'maxProcesses' | 'node' | 'broken'>>
 
-export function settle(options: LocalCloudOptions): Settings {
+export function settingsFrom(options: LocalCloudOptions): Settings {
   check('options', options, optionRules)
   if (!options.functionsRoot) throw new TypeError('options.functionsRoot must name the folder of the cloud functions.')
   const functionsRoot = resolve(options.functionsRoot)

@@ -1,7 +1,7 @@
-import type { DirectReply, DirectRequest, PhoneCloud } from '../phone/types'
+import type { DirectReply, DirectRequest, InvocationFault, PhoneCloud } from '../phone/types'
 import type { PayStandIn, StandIn } from './wechat/types'
 
-export type { DirectReply, DirectRequest }
+export type { DirectReply, DirectRequest, InvocationFault }
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- documents and results have the app's own shapes
 export type Untyped = any
@@ -78,18 +78,6 @@ export interface LocalCloudOptions {
   env?: Record<string, string>
   /** Hears each entry of `cloud.logs` as it is written. */
   onLog?: (entry: LogEntry) => void
-}
-
-/** What goes wrong in one invocation. Numbers count its database requests from 1. */
-export interface InvocationFault {
-  /** Kill the instance before this request takes effect. The caller gets the platform's time-out error. */
-  killBefore?: number
-  /** Kill the instance after this request has taken effect. */
-  killAfter?: number
-  /** Carry out this request, then reset the connection instead of answering. */
-  dropReply?: number
-  /** Wait this many real ms, then run on a fresh instance. */
-  coldStart?: number
 }
 
 export interface Caller {

@@ -5,9 +5,10 @@ import { descendants, lineage, type Drawn } from './tree'
 
 const BUBBLES = /^(tap|longpress|longtap|touch\w+|transitionend|animation\w+)$/
 const TOUCH = { identifier: 0, pageX: 0, pageY: 0, clientX: 0, clientY: 0 }
-const NAVIGATIONS: Record<string, string> = { navigate: 'navigateTo', redirect: 'redirectTo' }
+/** The values of a `<navigator>`'s `open-type` that differ from the name of their `wx` function. */
+const OPEN_TYPES: Record<string, string> = { navigate: 'navigateTo', redirect: 'redirectTo' }
 
-/** What the user has put into a field, since its template last gave it `over`. */
+/** What the user has put into a field. It stands for as long as the template still gives the value `over`. */
 const entered = new WeakMap<object, { value: unknown; over: unknown }>()
 
 const attribute = (drawn: Drawn, name: string) => attributesOf(drawn.element)[name]
@@ -60,7 +61,7 @@ export function tap(drawn: Drawn, wx: Fields): void {
   if (form && formType === 'reset') trigger(form, 'reset')
   if (link) {
     const type = (attribute(link, 'open-type') ?? 'navigate') as string
-    callHandler(wx, NAVIGATIONS[type] ?? type, { url: attribute(link, 'url'), delta: attribute(link, 'delta') })
+    callHandler(wx, OPEN_TYPES[type] ?? type, { url: attribute(link, 'url'), delta: attribute(link, 'delta') })
   }
 }
 

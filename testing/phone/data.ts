@@ -1,15 +1,13 @@
+/** What crosses between a phone and a function, and the limits on it. */
 import { failure, localError } from './errors'
 
 const MAX_REQUEST_CHARS = 5 * 1024 * 1024
+export const MAX_RESULT_BYTES = 1024 * 1024
 
 export const kindOf = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1)
 
 export const wrongType = (what: string, wanted: string, value: unknown) =>
   localError(-401003, `${what} should be ${wanted} instead of ${kindOf(value).toLowerCase()};`)
-
-/** The size in UTF-8. Jest's jsdom has no TextEncoder. */
-export const byteLength = (text: string) =>
-  text.replace(/[\u0080-\u07ff\ud800-\udfff]/g, '..').replace(/[\u0800-\uffff]/g, '...').length
 
 // The SDK knows a marker by this field alone, which a copy through JSON loses.
 const CLOUD_ID = Symbol.for('CLOUD_ID')

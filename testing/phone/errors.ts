@@ -38,7 +38,7 @@ const WIRE_CODES: Record<string, number> = {
 export const codeOf = (wireCode: string) => WIRE_CODES[wireCode] ?? -501001
 export const labelOf = (code: number) => LABELS[code] ?? ''
 
-export type CloudError = Error & { errCode: number; errMsg: string }
+type CloudError = Error & { errCode: number; errMsg: string }
 
 const cloudError = (errCode: number, errMsg: string, message = errMsg): CloudError =>
   Object.assign(new Error(message), { errCode, errMsg })
@@ -66,15 +66,18 @@ export function serverText(error: unknown): string | undefined {
 }
 
 /** The diary that the SDK appends to an error. Only it tells that an earlier send may have run. */
-export function createTrace(now: () => number, serial: number) {
-  const callId = `${now()}-0.${String(serial).padStart(16, '0')}`
+export function createTrace(now: () => number, callId: string) {
   const steps: [time: number, step: string][] = [[now(), 'start']]
   const format = ([time, step]: [number, string]) => {
     const date = new Date(time)
     return `${date.getHours()}:${date.getMinutes()}:${date.getSeconds()} ${step}`
   }
+  const end = (step: string) =>
+    `(callId: ${callId}) (trace: ${[...steps.map(format), format([now(), step])].join('->')})`
   return {
     add: (step: string) => void steps.push([now(), step]),
-    end: (step: string) => `(callId: ${callId}) (trace: ${[...steps.map(format), format([now(), step])].join('->')})`,
+    end,
+    /** The error for a call that a system error has ended. */
+    abort: (text: string) => failure(`${text} ${end(`system error (${text}), abort`)}`),
   }
 }

@@ -1,4 +1,5 @@
 /** `wx.cloud`'s functions for file storage. */
+import { fromBase64, toBase64 } from './bytes'
 import { inCallersStyle, type Callbacks } from './call-styles'
 import { kindOf, wrongType } from './data'
 import type { StartTrip, Trip } from './direct'
@@ -18,10 +19,6 @@ interface WireFile {
   tempFileURL?: string
   maxAge?: number
 }
-
-// Browsers and Node both have these, and only Node has Buffer.
-export const toBase64 = (bytes: Uint8Array) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''))
-export const fromBase64 = (text: string) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0))
 
 const statusOf = ({ fileID, code }: WireFile) =>
   code === 'SUCCESS'

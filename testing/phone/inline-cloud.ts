@@ -1,8 +1,7 @@
-import { byteLength } from './data'
+import { byteLength } from './bytes'
+import { MAX_RESULT_BYTES } from './data'
 import { coded, failure } from './errors'
 import type { PhoneCloud } from './types'
-
-const MAX_RESULT_BYTES = 1024 * 1024
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each handler declares its own event
 export type InlineFunction = (event: any, context: { openid: string; env?: string }) => unknown

@@ -1,5 +1,5 @@
 import { decodeResult } from './data'
-import { createTrace, failure, gaveUp, LINK_FAILED } from './errors'
+import { createTrace, gaveUp, LINK_FAILED } from './errors'
 import type { Link, News, Request } from './link'
 import type { AppProcess } from './process'
 import type { FaultDetails, Send } from './types'
@@ -27,7 +27,7 @@ export function createRoundTrips(app: AppProcess, link: Link, faultFor: (send: S
     new Promise<CallResult>((resolve, reject) => {
       const id = ++serial
       const deliver = app.inbox()
-      const trace = createTrace(app.now, id)
+      const trace = createTrace(app.now, `${app.now()}-0.${String(id).padStart(16, '0')}`)
       const request: Request = { send, json }
       const retries = { timeout: 0, link: 0 }
       let trips = 0
@@ -82,7 +82,7 @@ export function createRoundTrips(app: AppProcess, link: Link, faultFor: (send: S
         fail(gaveUp(-404010, `${detail} ${trace.end('timeout, exceed max retry gap')}`))
       }
 
-      const abort = (text: string) => fail(failure(`${text} ${trace.end(`system error (${text}), abort`)}`))
+      const abort = (text: string) => fail(trace.abort(text))
 
       function hear(news: News): void {
         stopTimer()

@@ -1,5 +1,6 @@
+import { byteLength } from './bytes'
 import { asyncApi } from './call-styles'
-import { byteLength, kindOf } from './data'
+import { kindOf } from './data'
 import type { AppProcess } from './process'
 
 const ENTRY_LIMIT = 1024 * 1024

@@ -11,12 +11,15 @@ export interface FunctionCall {
   config?: { env?: string }
 }
 
-/** What the cloud does to one invocation. Each number counts the function's database requests, from 1. */
+/** What goes wrong in one invocation. Numbers count its database requests from 1. */
 export interface InvocationFault {
+  /** Kill the instance before this request takes effect. The caller gets the platform's time-out error. */
   killBefore?: number
+  /** Kill the instance after this request has taken effect. */
   killAfter?: number
+  /** Carry out this request, then reset the connection instead of answering. */
   dropReply?: number
-  /** In ms. */
+  /** Wait this many real ms, then run on a fresh instance. */
   coldStart?: number
 }
 

@@ -1,23 +1,11 @@
 /** The SDK's requests about documents, translated for a store. */
 import { randomBytes } from 'node:crypto'
+import type { Params as DatabaseParams } from '../../../server/transaction/requests'
 import { checkSupported, decode, encode } from './ejson'
 import { invalid } from './errors'
 import type { Doc, Operations, Store } from './store'
 
-export interface DatabaseParams {
-  collectionName: string
-  transactionId?: string
-  query?: string
-  queryType?: 'DOC' | 'WHERE'
-  data?: string | string[]
-  order?: string
-  projection?: string
-  offset?: number
-  limit?: number
-  multi?: boolean
-  merge?: boolean
-  stages?: { stageKey: string; stageValue: string }[]
-}
+export type { DatabaseParams }
 
 interface Target {
   store: Store

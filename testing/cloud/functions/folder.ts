@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
+import { readJson } from '../../read-file'
 
 export interface FunctionFolder {
   name: string
@@ -23,7 +24,13 @@ export function readFolder(root: string, name: string, chosenSdk?: string): Func
   const entry = join(path, 'index.js')
   if (!existsSync(entry)) throw new Error(`${entry} is missing. A function written in TypeScript must be built first.`)
   const sdk = chooseSdk(path, chosenSdk)
-  return { name, path, entry, sdk, timeout: Number(readJson(join(path, 'config.json')).timeout) || undefined }
+  return {
+    name,
+    path,
+    entry,
+    sdk,
+    timeout: Number(readJson<{ timeout: unknown }>(join(path, 'config.json')).timeout) || undefined,
+  }
 }
 
 /** The entry of the SDK that `options.sdk` names. */
@@ -38,7 +45,7 @@ export function findSdk(request: string, root: string): string {
   }
 }
 
-const versionOf = (sdk: string) => String(readJson(join(dirname(sdk), 'package.json')).version)
+const versionOf = (sdk: string) => String(readJson<{ version: string }>(join(dirname(sdk), 'package.json')).version)
 /** These can talk only to Tencent's servers. */
 const isTooOld = (sdk: string) => /^([01]\.|2\.[0-3]\.)/.test(versionOf(sdk))
 
@@ -58,14 +65,4 @@ function chooseSdk(path: string, chosen?: string): string {
       `and ${dirname(choices[0]!)} is ${versionOf(choices[0]!)}. Run "npm install ${SDK}@latest" there, ` +
       `or name a newer copy to stand in for it, as with the option sdk: '${SDK}'.`,
   )
-}
-
-function readJson(file: string): Record<string, unknown> {
-  if (!existsSync(file)) return {}
-  try {
-    // trim() also drops the byte order mark that Windows editors add.
-    return Object(JSON.parse(readFileSync(file, 'utf8').trim() || '{}')) as Record<string, unknown>
-  } catch (error) {
-    throw new Error(`${file}: ${(error as Error).message}`)
-  }
 }

@@ -1,9 +1,9 @@
+import { MAX_RESULT_BYTES } from '../../phone/data'
 import { RATE_LIMITED } from '../rate-limit'
 
-export interface Failure {
+interface Failure {
   /** As a phone sees it. */
   errCode: number
-  label: string
   /** As a calling function sees it. */
   wireCode: string
   text: string
@@ -12,27 +12,20 @@ export interface Failure {
 export type Ending = { json: string } | { failure: Failure }
 export type Outcome = Ending & { requestID: string }
 
-export const MAX_RESULT_BYTES = 1024 * 1024
-
-const failure = (errCode: number, label: string, wireCode: string, text: string): Ending => ({
-  failure: { errCode, label, wireCode, text },
+const failure = (errCode: number, wireCode: string, text: string): Ending => ({
+  failure: { errCode, wireCode, text },
 })
 
-export const notFound = failure(-501000, '', 'FUNCTION_NOT_FOUND', 'FunctionName parameter could not be found.')
-export const tooLarge = failure(
-  -501000,
-  '',
-  'EXCEED_MAX_RESPONSE_SIZE',
-  `response size exceeded ${MAX_RESULT_BYTES} bytes`,
-)
-export const closed = failure(-501001, 'resource system error', 'SYS_ERR', 'The local cloud is closed.')
-export const rateLimited = failure(RATE_LIMITED.errCode, '', RATE_LIMITED.code, RATE_LIMITED.message)
-export const threw = (text: string) => failure(-504002, 'functions execute fail', 'FUNCTIONS_EXECUTE_FAIL', text)
+export const notFound = failure(-501000, 'FUNCTION_NOT_FOUND', 'FunctionName parameter could not be found.')
+export const tooLarge = failure(-501000, 'EXCEED_MAX_RESPONSE_SIZE', `response size exceeded ${MAX_RESULT_BYTES} bytes`)
+export const closed = failure(-501001, 'SYS_ERR', 'The local cloud is closed.')
+export const rateLimited = failure(RATE_LIMITED.errCode, RATE_LIMITED.code, RATE_LIMITED.message)
+export const threw = (text: string) => failure(-504002, 'FUNCTIONS_EXECUTE_FAIL', text)
 
 /** `configured` is the `timeout` in the function's config.json, which its owner may believe to be in force. */
 export function timedOut(ms: number, configured = 0): Ending {
   const text = `Invoking task timed out after ${ms / 1000} seconds`
   const hint =
     '. Deploying does not apply the timeout in config.json: raise the limit in the cloud console, and here with options.timeLimit.'
-  return failure(-504003, '', 'FUNCTIONS_TIME_LIMIT_EXCEEDED', configured * 1000 > ms ? text + hint : text)
+  return failure(-504003, 'FUNCTIONS_TIME_LIMIT_EXCEEDED', configured * 1000 > ms ? text + hint : text)
 }

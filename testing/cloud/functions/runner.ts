@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events'
+import { MAX_RESULT_BYTES } from '../../phone/data'
 import type { Answer } from '../instance/messages'
 import { timeLimitOf, type Settings } from '../options'
 import type { RateLimit } from '../rate-limit'
@@ -6,17 +7,7 @@ import { sleep } from '../real-time'
 import type { Caller, LogEntry } from '../types'
 import { findSdk, readFolder, type FunctionFolder } from './folder'
 import { Invocation } from './invocation'
-import {
-  closed,
-  MAX_RESULT_BYTES,
-  notFound,
-  rateLimited,
-  threw,
-  timedOut,
-  tooLarge,
-  type Ending,
-  type Outcome,
-} from './outcome'
+import { closed, notFound, rateLimited, threw, timedOut, tooLarge, type Ending, type Outcome } from './outcome'
 import { contextFor, eventFor, identify, invocationEnv, overwrite, variablesFields } from './platform'
 import { Pool } from './pool'
 import { Slots } from './slots'

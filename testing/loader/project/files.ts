@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path'
-import { once } from '../once'
+import { isFile, readJson, readText } from '../../read-file'
+import { memoize } from '../memoize'
 
 const OUTSIDE = '@/'
 const IN_PACKAGE = /^(.*?)miniprogram_npm\/((?:@[^/]+\/)?[^/]+)\/?(.*)$/
@@ -20,17 +21,6 @@ export type Files = ReturnType<typeof openFiles>
 export function ancestors(path: string): string[] {
   const parent = dirname(path)
   return parent === path ? [] : [parent, ...ancestors(parent)]
-}
-
-const isFile = (file: string) => existsSync(file) && statSync(file).isFile()
-const readText = (file: string) => readFileSync(file, 'utf8').replace(/^\uFEFF/, '')
-
-export function readJson<Json>(file: string | undefined): Partial<Json> {
-  try {
-    return file && isFile(file) ? (JSON.parse(readText(file).trim() || '{}') as Json) : {}
-  } catch (error) {
-    throw new Error(`${file} is not JSON: ${(error as Error).message}`)
-  }
 }
 
 /** What project.config.json says, be it in the root or beside it. */
@@ -68,8 +58,8 @@ export function openFiles(root: string) {
   }
 
   /** A subpackage may have packages of its own. All others belong to the root, so that each has one path. */
-  const packagesOf = once((owner) =>
-    once((name) => findPackage(name, owner ? [onDisk(owner)] : [root, ...homes, ...ancestors(root)])),
+  const packagesOf = memoize((owner) =>
+    memoize((name) => findPackage(name, owner ? [onDisk(owner)] : [root, ...homes, ...ancestors(root)])),
   )
 
   /** Where a path under miniprogram_npm comes from. A package is `plain` if it has no folder for mini-programs. */

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { dirname, extname, join, posix } from 'node:path'
-import { once } from '../once'
+import { readJson } from '../../read-file'
+import { memoize } from '../memoize'
 import type { AppConfig, Project, Unit, UnitConfig } from '../types'
-import { ancestors, openFiles, readJson } from './files'
+import { ancestors, openFiles } from './files'
 import { createResolver } from './resolve'
 import { compileScript } from './scripts'
 import { compileTemplates } from './templates'
@@ -62,8 +63,8 @@ export function openProject(root: string): Project & { locate(path: string): str
     appScript: scriptOf('app'),
     locate: files.locate,
     hasUnit,
-    unit: once(unit),
-    script: once((path) => {
+    unit: memoize(unit),
+    script: memoize((path) => {
       const file = files.locate(path) ?? join(root, path)
       return { file, code: compileScript(inlineScripts.get(path) ?? files.read(path), file) }
     }),

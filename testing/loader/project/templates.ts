@@ -20,7 +20,10 @@ interface Compiled {
 /** A file's text, if it exists. */
 type Read = (path: string) => string | undefined
 
-/** Hands WXS to the runtime: `wxs` is what it gives the compiled expression. */
+/**
+ * Replaces three functions of the compiler's output with those of runtime/wxs.ts: `P` guards a call in a template,
+ * `Q.A` wraps a `change:` handler, and `Q.C` an event's.
+ */
 const RUNTIME = 'P=wxs.callable;Q.A=wxs.onChange;Q.C=wxs.onEvent;'
 
 /** Every test opens its app anew, so a result stands for as long as the files that it was made from read the same. */

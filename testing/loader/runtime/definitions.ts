@@ -1,3 +1,4 @@
+import { memoize } from '../memoize'
 import type { Fields } from './host'
 import { joinPath } from './urls'
 
@@ -33,8 +34,7 @@ export const relativesOf = (definition: Fields, path: string) =>
 
 /** Returns a function that turns a definition's behaviors, `wx://` names among them, into what glass-easel takes. */
 export function behaviorLinker(define: (definition: Fields) => object): (definition: Fields) => Fields {
-  const builtIn = new Map<string, object>()
-  const named = (name: string) => builtIn.get(name) ?? builtIn.set(name, define(BUILT_IN[name] ?? {})).get(name)!
+  const named = memoize((name) => define(BUILT_IN[name] ?? {}))
   const link = (behavior: unknown) => (typeof behavior === 'string' ? named(behavior) : behavior) as { _$: unknown }
   return (definition) => ({
     ...definition,

@@ -1,6 +1,7 @@
 import type { Phone } from '../../phone/phone'
 import { mountsOf } from '../../phone/mounts'
 import { inertObject } from '../../phone/stand-ins/inert'
+import { memoize } from '../memoize'
 import type { AppConfig } from '../types'
 import type { Fields, Thread } from './host'
 
@@ -50,8 +51,7 @@ export function createGlobals(phone: Phone, config: AppConfig, thread: Thread): 
     (work: ((...args: unknown[]) => void) | undefined, ms?: number, ...args: unknown[]) =>
       thread.run(() => start(() => thread.run(() => typeof work === 'function' && work(...args)), ms))
 
-  const plugins = new Map<string, Fields>()
-  const requirePlugin = (name: string) => plugins.get(name) ?? plugins.set(name, inertObject()).get(name)
+  const requirePlugin = memoize(() => inertObject())
 
   return {
     ...absent(),

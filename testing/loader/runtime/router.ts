@@ -12,7 +12,7 @@ export type Router = ReturnType<typeof createRouter>
 
 export function firstPageOf({ entryPagePath, pages }: AppConfig): string {
   const path = entryPagePath ?? pages[0]
-  if (!path) throw new Error('app.json lists no pages.')
+  if (!path) throw new Error('app.json lists no pages. Give the path of at least one in its "pages".')
   return path
 }
 

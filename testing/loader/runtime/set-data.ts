@@ -1,4 +1,4 @@
-import { byteLength } from '../../phone/data'
+import { byteLength } from '../../phone/bytes'
 import type { Fields } from './host'
 
 const LIMIT_KB = 1024

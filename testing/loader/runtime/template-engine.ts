@@ -18,6 +18,7 @@ const wrapperOf = (instance: templateEngine.TemplateInstance) =>
 function recordAttributes(instance: templateEngine.TemplateInstance): void {
   const setters = wrapperOf(instance)
   const dashed = (name: unknown) => String(name).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
+  // The keys are glass-easel's names for its setters: any attribute, `data-`, class, id and style.
   const entries: Record<string, (...args: unknown[]) => object> = {
     r: (name, value) => ({ [name as string]: value }),
     d: (name, value) => ({ [`data-${dashed(name)}`]: value }),

@@ -1,6 +1,6 @@
 import * as glassEasel from 'glass-easel'
 import { MiniProgramEnv } from 'glass-easel-miniprogram-adapter'
-import { once } from '../once'
+import { memoize } from '../memoize'
 import { styleScopeOf, type Project, type Unit } from '../types'
 import { behaviorLinker, pageAsComponent, relativesOf } from './definitions'
 import type { Fields, Thread } from './host'
@@ -12,7 +12,7 @@ import { createWxs } from './wxs'
 type Templates = Record<string, never>
 
 // eslint-disable-next-line @typescript-eslint/no-implied-eval -- the compiler's output is source text
-const evaluate = once((templates) => new Function('wxs', `return ${templates}`) as (wxs: unknown) => Templates)
+const evaluate = memoize((templates) => new Function('wxs', `return ${templates}`) as (wxs: unknown) => Templates)
 
 export type Units = ReturnType<typeof createUnits>
 

@@ -46,6 +46,7 @@ export function createOperations({ app, link, startTrip }: DatabaseParts, throug
     async function read(first: boolean): Promise<[Document[], Document[]]> {
       let reply: Promise<unknown> | undefined
       const send = (_: string, params: object) => (reply ??= ask({ ...params, ...extra }, first))
+      // One request, decoded twice, so that the watch and the page each have rows of their own.
       return [await through(send, get), await through(send, get)]
     }
     return watch(app, link, read, options)

@@ -8,8 +8,8 @@ export interface WatchOptions {
   onError(this: void, error: unknown): void
 }
 
-/** Reads the watched rows twice over, since the page may edit the copy that it is given. */
-export type ReadRows = (first: boolean) => Promise<[kept: Document[], given: Document[]]>
+/** Gives two copies of the watched rows, since the page may edit the one that it is given. */
+type ReadRows = (first: boolean) => Promise<[kept: Document[], given: Document[]]>
 
 /** Follows a query by reading it again whenever the database changes, and on coming back online. */
 export function watch(app: AppProcess, link: Link, read: ReadRows, options: WatchOptions) {

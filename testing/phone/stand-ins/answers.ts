@@ -1,5 +1,5 @@
+import { fromBase64, toBase64 } from '../bytes'
 import type { Callbacks } from '../call-styles'
-import { fromBase64, toBase64 } from '../files'
 import { canvasContext, canvasNode, inertObject } from './inert'
 
 export const WINDOW = {

@@ -1,14 +1,10 @@
+import { fromBase64, fromUtf8, toBase64, toUtf8 } from '../bytes'
 import { asyncApi } from '../call-styles'
-import { fromBase64, toBase64 } from '../files'
 import type { Mounts } from '../mounts'
 import { inertObject } from './inert'
 
 type Content = string | ArrayBuffer
 type Options = Record<'path' | 'filePath' | 'tempFilePath', string> & { data: Content; encoding?: string }
-
-// Jest's jsdom environment has no TextEncoder.
-const fromUtf8 = (text: string) => fromBase64(btoa(unescape(encodeURIComponent(text))))
-const toUtf8 = (bytes: Uint8Array) => decodeURIComponent(escape(atob(toBase64(bytes))))
 
 /** `wx.getFileSystemManager()`, over `phone.files`. It has no folders, so making one succeeds and does nothing. */
 export function createFileSystem({ phone: { files }, process }: Mounts) {
