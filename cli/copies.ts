@@ -1,15 +1,15 @@
 /** The copies of the server half in a function's folder. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'fs'
 import { dirname, join } from 'path'
-import { readJson, UsageError } from './project'
+import { UsageError } from './project'
 
-/** It is outside node_modules, which 云端安装依赖 does not upload. */
+/** Where a copy goes in a function's folder. It is not under node_modules, since 云端安装依赖 does not upload that. */
 export const MODULE = 'wx-db-service/server'
 /** Where the 0.1.0 manual has people copy it by hand. */
 const HAND_COPY = 'db-service.js'
 
 /** The release that a file is the server half of, if it is one. */
-export function versionOf(text: string): string | undefined {
+function versionOf(text: string): string | undefined {
   const isFirstRelease = text.startsWith('"use strict";') && text.includes('\n// server/exactly-once.ts\n')
   return /^\/\/ wx-db-service (\S+): the server half/.exec(text)?.[1] ?? (isFirstRelease ? '0.1.0' : undefined)
 }
@@ -34,15 +34,4 @@ export function put(file: string, source: string): string {
   mkdirSync(dirname(file), { recursive: true })
   writeFileSync(file, source)
   return before ? `updated from ${versionOf(before)} to ${versionOf(source)}` : `added, version ${versionOf(source)}`
-}
-
-export const dependenciesOf = (folder: string): Record<string, string | undefined> =>
-  readJson<{ dependencies: Record<string, string> }>(join(folder, 'package.json')).dependencies ?? {}
-
-/** Whether a declared range such as `~2.1.2` cannot reach 2.6.3. */
-export function isSdkTooOld(range = ''): boolean {
-  const [, operator, ...parts] = /^([~^]?)(\d+)\.(\d+)\.(\d+)/.exec(range) ?? []
-  const [major, minor, patch] = parts.map(Number)
-  if (major !== 2) return major! < 2
-  return operator !== '^' && (minor! < 6 || (minor === 6 && !operator && patch! < 3))
 }

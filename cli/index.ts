@@ -2,7 +2,8 @@
 /** The package's one command. Every function is deployed alone, so each needs its own copy of the server half. */
 import { readFileSync } from 'fs'
 import { join, relative } from 'path'
-import { copiesIn, dependenciesOf, isSdkTooOld, MODULE, put, targetsIn } from './copies'
+import { copiesIn, MODULE, put, targetsIn } from './copies'
+import { dependenciesOf, isSdkTooOld } from './dependencies'
 import { allFunctions, functionNamed, UsageError } from './project'
 
 const USAGE = `Usage:

@@ -1,11 +1,12 @@
 /** Claim, run, record: for effects that no transaction can undo. */
 import type { Verdict } from '../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from './business-error'
-import { atomically, contend } from './contend'
+import { contend } from './contend'
 import { invoke, type Handler } from './invocation'
 import { checkArguments, type OnceOptions } from './options'
 import type { Cloud } from './sdk'
 import type { Untyped } from './transaction-db'
+import { atomically } from './transaction/atomically'
 import { errorVerdict, resultVerdict } from './verdict'
 import { wrap, type Call, type Main } from './wrap'
 

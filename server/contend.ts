@@ -1,11 +1,11 @@
 /** Tries a step again while other transactions are in its way, and lets a stored receipt answer in its place. */
-import { failedWith, own, type DbFailure } from './db-failure'
+import { failedWith, type DbFailure } from './db-failure'
 import type { TimeLimit } from './invocation'
 import { joinLine } from './line'
 import { createCollection } from './receipts/collection'
 import type { Receipt } from './receipts/receipt'
-import type { Database, SdkTransaction } from './sdk'
-import { sleep } from './values'
+import type { Database } from './sdk'
+import { sleep } from './waiting'
 import type { Answer } from './verdict'
 
 /** The rest of the time limit is left for a last try: one that the platform kills keeps its locks for 30 s. */
@@ -35,6 +35,7 @@ interface Contender {
   receipt?: Receipt
 }
 
+/** Gives what `step` returns, or a stored receipt's answer, or `pending` once the call has stayed long enough. */
 export async function contend<T>({ database, time, receipt }: Contender, step: () => Promise<T>): Promise<T | Answer> {
   const call = receipt?.returningCall
   const stay = call === undefined ? LONG_STAY : receipt?.isResend ? RETURN_STAY : BRIEF_STAY
@@ -69,20 +70,4 @@ export async function contend<T>({ database, time, receipt }: Contender, step: (
 function pauseAfter({ tries, growth }: Stay, conflicts: number, took: number, timeLeft: number): number | undefined {
   const range = Math.min(Math.max(took, MIN_PAUSE_RANGE) * growth ** (conflicts - 1), MAX_PAUSE_RANGE)
   return conflicts < tries && took < timeLeft ? Math.min(Math.random() * range, timeLeft - took) : undefined
-}
-
-/** Frees the locks early. It fails when the transaction has ended already, and one that it misses expires. */
-export const abandon = (transaction: SdkTransaction): Promise<unknown> => transaction.rollback().catch(() => {})
-
-/** Even a single write goes through here: a plain one would wait 30 s behind a killed twin's lock. */
-export async function atomically<T>(database: Database, step: (transaction: SdkTransaction) => Promise<T>): Promise<T> {
-  const transaction = await own('start a transaction', database.startTransaction())
-  try {
-    const result = await step(transaction)
-    await own('confirm the commit', transaction.commit())
-    return result
-  } catch (error) {
-    await abandon(transaction)
-    throw error
-  }
 }

@@ -1,5 +1,6 @@
 /** Tells the database's failures apart. The SDK drops most wire codes, so their texts have to be read. */
-import { messageOf, sleep } from './values'
+import { messageOf } from './values'
+import { sleep } from './waiting'
 
 export type FailureKind =
   /** Another transaction holds or has changed the document. Nothing was written. */
@@ -18,7 +19,10 @@ export type FailureKind =
 const COLLECTION_NOT_EXIST = -502005
 /** System error (also every socket error and unmapped code), timeout, and the rate limits. */
 const PLATFORM_FAILURES = [-501001, -501002, -501003, -501004, -501024]
-/** Any other wire code is taken to pass, so that a handler never mistakes an outage for a fact about its data. */
+/**
+ * Wire codes that would come again. Any other is taken to be transient, so that a handler never mistakes an
+ * outage for a fact about its data.
+ */
 const LASTING_CODES = /INVAL+I+D|DENIED|EXIST|NOT_FOUND|REQUEST_FAILED|EXCEED_LIMIT|TOO_LARGE|^413$/
 
 /** `error` is one of the SDK's, which has an `errCode`, or a reply from the wire, which has a `code`. */
@@ -64,16 +68,16 @@ export class Overtaken extends DbFailure {
 }
 
 /** Awaits one of the server half's own requests. `step` completes "could not …". */
-export function own<T>(step: string, request: Promise<T>): Promise<T> {
+export function ownStep<T>(step: string, request: Promise<T>): Promise<T> {
   return request.catch((error: unknown) => {
     throw new DbFailure(step, error)
   })
 }
 
-/** Tries and pause for the steps that a later send cannot take over at no cost. */
 const TRIES = 3
 const PAUSE = 50
 
+/** Like `ownStep`, with a few quick tries. It is for a step whose failure a later send could not simply make good. */
 export async function insist<T>(step: string, request: () => Promise<T>): Promise<T> {
   for (let tries = 1; tries < TRIES; tries++) {
     try {
@@ -82,7 +86,7 @@ export async function insist<T>(step: string, request: () => Promise<T>): Promis
       await sleep(PAUSE * tries)
     }
   }
-  return own(step, request())
+  return ownStep(step, request())
 }
 
 export const failedWith = (error: unknown, kind: FailureKind): boolean =>

@@ -2,7 +2,7 @@
 import { contend } from './contend'
 import { DbFailure } from './db-failure'
 import { installHooks } from './hooks'
-import { supervisor } from './hooks/scope'
+import { supervisor } from './hooks/supervisor'
 import { invoke, type Handler } from './invocation'
 import { misuse } from './misuse'
 import { checkArguments, type OnceOptions } from './options'
@@ -39,7 +39,11 @@ export function exactlyOnce<E = Untyped, R = unknown, C = unknown>(
     let last: Run | undefined
     try {
       const answer: Answer = await contend({ database, time, receipt }, () => {
-        if (last?.unrepeatable) throw new DbFailure('run the handler again', `it has made ${last.unrepeatable}`)
+        if (last?.unrepeatable)
+          throw new DbFailure(
+            'run the handler again',
+            `${last.unrepeatable} has already gone out. Put it in afterCommit().`,
+          )
         last?.end(false)
         const run = (last = new Run(new Session(database, { reserved: receipt?.operations ?? 0, time }), memory))
         memory.startsBare = false
@@ -71,7 +75,7 @@ export function exactlyOnce<E = Untyped, R = unknown, C = unknown>(
   }
 }
 
-/** The reply waits for these, since the platform may freeze an instance that has replied. */
+/** Performs the effects that were held for the commit. The reply waits, since the platform may freeze an instance that has replied. */
 async function finish(run: Run): Promise<void> {
   run.end(true)
   for (const { name, perform } of run.afterCommit)

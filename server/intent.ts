@@ -26,7 +26,7 @@ const isCallList = (value: unknown): boolean =>
 
 const isOwner = (value: unknown): boolean => isObject(value) && isName(value.account) && isName(value.phone)
 
-export function isRequest(request: unknown): request is Ticket | Question {
+export function isTicketOrQuestion(request: unknown): request is Ticket | Question {
   if (!isObject(request)) return false
   const { v, token, call, calls, earlier = [], owner } = request
   const addressed = isName(token) && token !== '' && (owner === undefined || isOwner(owner))

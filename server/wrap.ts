@@ -8,15 +8,16 @@ import {
   type Ticket,
 } from '../miniprogram/db-service/protocol/wire'
 import { BusinessError } from './business-error'
-import { atomically, contend } from './contend'
+import { contend } from './contend'
 import { DbFailure } from './db-failure'
-import { supervisor, unsupervised } from './hooks/scope'
-import { fingerprint, isQuestion, isRequest, keyToken, takeTicket } from './intent'
+import { supervisor, unsupervised } from './hooks/supervisor'
+import { fingerprint, isQuestion, isTicketOrQuestion, keyToken, takeTicket } from './intent'
 import { callerOf, functionNameOf, TimeLimit } from './invocation'
 import type { OnceOptions } from './options'
 import { keyAddress, labelOf, tokenAddress } from './receipts/address'
 import { Receipt } from './receipts/receipt'
 import { openDatabase, type Cloud, type Database } from './sdk'
+import { atomically } from './transaction/atomically'
 import type { Answer } from './verdict'
 
 /** A cloud function's `main`, or one route of it. `R` is what the client unwraps from its reply. */
@@ -82,7 +83,7 @@ export function wrap<E, R>(cloud: Cloud, options: OnceOptions<E>, mode: Mode<E>)
 
   return async (received, context) => {
     const { event, ticket } = takeTicket(received)
-    if (ticket !== undefined && !isRequest(ticket)) return marked(MALFORMED) as R
+    if (ticket !== undefined && !isTicketOrQuestion(ticket)) return marked(MALFORMED) as R
     // Inside a live handler it stays supervised, or atMostOnce would be a way out of the transaction.
     const answer = () => serve(event, context, ticket)
     return (await (supervisor()?.live ? answer() : unsupervised(answer))) as R

@@ -1,5 +1,5 @@
 /** The work that a handler has started and that may yet lead to a write, whether or not it is awaited. */
-import { sleep } from '../values'
+import { sleep } from '../waiting'
 
 /** The parts of Node's `Timeout` and `Immediate` that say whether one will still fire. */
 export interface Timer {
@@ -14,8 +14,8 @@ const POLL_INTERVAL = 2
 
 const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve))
 
-/** Until when each kind of work is waited for. The handler's database requests always are. */
-export interface Patience {
+/** The time, as from `Date.now()`, until which each kind of work is waited for. Database requests always are. */
+interface Patience {
   timers: number
   services: number
 }

@@ -3,14 +3,14 @@ import { misuse } from '../misuse'
 import { environmentOf, type Database, type Requester } from '../sdk'
 import { COUNT, GET, INSERT, type Params, type Request } from '../transaction/requests'
 import { Activity } from './activity'
-import { scope, unsupervised, type Supervisor } from './scope'
+import { supervision, unsupervised, type Supervisor } from './supervisor'
 import { sendStray } from './strays'
 
 export function hookDatabase(requester: Requester): void {
   // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called with its own `this`
   const original = requester.send
   requester.send = function (action, params, options) {
-    const store = scope.getStore()
+    const store = supervision.getStore()
     if (typeof store === 'string') return original.call(this, action, params, options)
     const send = (action: string, params: Params) => unsupervised(() => original.call(this, action, params, options))
     const request = { action, params, send: Object.assign(send, { environment: environmentOf(this) }) }
@@ -32,7 +32,7 @@ export function checkCovered(database: Database): void {
   }
   const collection = database.collection('probe')
   const send = (request: () => Promise<unknown>, action: string) => {
-    scope.run(probe, () => void request().catch(() => {}))
+    supervision.run(probe, () => void request().catch(() => {}))
     const last = seen.pop()
     if (last?.action !== action || last.params.collectionName !== 'probe') throw uncovered()
     return last.params

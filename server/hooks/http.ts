@@ -1,6 +1,6 @@
 /** A handler's own HTTP requests. Those that only read are waited for, and the others are refused. */
 import { ClientRequest } from 'http'
-import { supervisor, unsupervised } from './scope'
+import { supervisor, unsupervised } from './supervisor'
 
 const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS']
 

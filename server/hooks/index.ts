@@ -9,7 +9,7 @@ import { watchTimers } from './strays'
 const hooked = new WeakSet<object>()
 const covered = new WeakSet<Cloud>()
 
-function once(part: object, hook: () => void): void {
+function hookOnce(part: object, hook: () => void): void {
   if (!hooked.has(part)) hook()
   hooked.add(part)
 }
@@ -21,10 +21,10 @@ export function installHooks(cloud: Cloud): void {
   const requester = database?._db?.constructor.reqClass?.prototype
   // Versions before 2.4 have these parts too, but another wire format.
   if (!requester?.send || !database?.cloud?.provider?.api) throw uncovered()
-  once(requester, () => hookDatabase(requester))
+  hookOnce(requester, () => hookDatabase(requester))
   checkCovered(database)
-  once(database.cloud.provider.api, () => hookServices(database.cloud))
-  once(process, () => {
+  hookOnce(database.cloud.provider.api, () => hookServices(database.cloud))
+  hookOnce(process, () => {
     hookHttp()
     watchTimers()
   })

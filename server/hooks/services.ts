@@ -1,7 +1,7 @@
 /** The SDK's calls to anything but the database: which are harmless, which can wait, and which are refused. */
 import type { SdkInternals } from '../sdk'
 import { digest } from '../values'
-import { supervisor, unsupervised, type Effect, type Supervisor } from './scope'
+import { supervisor, unsupervised, type Effect, type Supervisor } from './supervisor'
 
 type Treatment = 'read' | 'defer' | 'refuse'
 

@@ -4,9 +4,9 @@
  */
 import { createHook, executionAsyncResource } from 'async_hooks'
 import { isRead, type Request, type WireReply } from '../transaction/requests'
-import { sleep } from '../values'
+import { sleep } from '../waiting'
 import type { Timer } from './activity'
-import { supervisor, unsupervised, type Supervisor } from './scope'
+import { supervisor, unsupervised, type Supervisor } from './supervisor'
 
 /** How long a handler has to sit idle behind a held request to be taken for its owner. */
 const STALL_TIME = 30
@@ -17,10 +17,12 @@ const POLL_INTERVAL = 5
 /** The runs whose handlers are at work in this process. */
 const running = new Set<Supervisor>()
 
+/** The timers made since the hooks were installed that fire only once. */
 const oneOffTimers = new WeakSet<object>()
+/** The async resources that standing work has made. */
 const offspring = new WeakSet<object>()
 
-/** Whether this code descends from an interval, or from a timer that is older than the hooks. */
+/** Standing work is code that descends from an interval, or from a timer that is older than the hooks. */
 function isStandingWork(): boolean {
   const resource = executionAsyncResource()
   return offspring.has(resource) || ('_idleTimeout' in resource && !oneOffTimers.has(resource))
@@ -56,6 +58,7 @@ export function leave(run: Supervisor): void {
 export async function sendStray(request: Request, owner?: Supervisor): Promise<WireReply> {
   const [only, ...others] = running
   const isSuspect = only ?? (Date.now() < watchfulUntil && isStandingWork())
+  // The one live run may be awaiting a job that runs in an ended run's context, or in that of standing work.
   if (only && !others.length && (owner ?? (!startedByTimer.has(only) && isStandingWork()))) {
     if (await unsupervised(() => isWaitedForBy(only))) return only.request(request)
   }

@@ -1,7 +1,7 @@
 /** The stored record of one intent. Its `_id` is unique, so the database decides which send's answer stands. */
 import { randomBytes } from 'crypto'
 import type { Question, Ticket, Verdict } from '../../miniprogram/db-service/protocol/wire'
-import { insist, Overtaken, own } from '../db-failure'
+import { insist, Overtaken, ownStep } from '../db-failure'
 import { endsAtRefusal, isAppKey, isQuestion } from '../intent'
 import type { Database, SdkTransaction } from '../sdk'
 import { INTERRUPTED, looksRefused, type Answer } from '../verdict'
@@ -48,7 +48,7 @@ export class Receipt {
     return !isQuestion(this.#request) && Boolean(this.#request?.resend)
   }
 
-  /** The id of the call, if its client comes back when it is told to. One from 0.1.0, which names no `earlier`, does not. */
+  /** The call's id, if its client obeys `retryAfter`. A 0.1.0 client, whose tickets have no `earlier`, does not. */
   get returningCall(): string | undefined {
     const request = this.#request
     return request && !isQuestion(request) && request.earlier ? `${request.token} ${request.call}` : undefined
@@ -109,7 +109,12 @@ export class Receipt {
   async record(verdict: Verdict): Promise<Answer> {
     const ids = this.#slots.map(({ id }) => id)
     if (await insist('record the answer', () => this.#finish(ids, this.#owner, verdict))) return verdict
-    return (await this.lookUp()) ?? { status: 'unavailable', message: 'The claim has been removed.' }
+    return (
+      (await this.lookUp()) ?? {
+        status: 'unavailable',
+        message: `This call's receipt was removed from ${COLLECTION} as it ran. Leave removals to sweepReceipts.`,
+      }
+    )
   }
 
   async #write(into: SdkTransaction | Database, progress: Progress, slots = this.#slots): Promise<void> {
@@ -147,7 +152,7 @@ export class Receipt {
     if (mine) return undefined
     const lapsed = Date.now() > stored.leaseEndsAt.getTime()
     // Stored before it is told, so that a frozen owner that wakes cannot record another answer.
-    const ended = lapsed && (await own('end a claim', this.#finish([stored._id], stored.owner, INTERRUPTED)))
+    const ended = lapsed && (await ownStep('end a claim', this.#finish([stored._id], stored.owner, INTERRUPTED)))
     return ended ? this.#replayed(INTERRUPTED, stored, slot) : { status: 'pending' }
   }
 
@@ -157,7 +162,7 @@ export class Receipt {
     return { ...verdict, replay: { call, sameData } }
   }
 
-  /** Compare and set. */
+  /** Stores the verdict in those of `ids` that `owner` still claims. Resolves to whether that was all of them. */
   async #finish(ids: string[], owner: string, verdict: Verdict): Promise<boolean> {
     const claims = this.#db.collection(COLLECTION).where({ _id: this.#db.command.in(ids), owner, state: 'running' })
     return (await claims.update({ data: final(verdict) })).stats.updated === ids.length

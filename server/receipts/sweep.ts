@@ -1,5 +1,5 @@
 /** Removes expired receipts. The cloud database has no TTL index that the SDK can make. */
-import { own } from '../db-failure'
+import { ownStep } from '../db-failure'
 import { TimeLimit } from '../invocation'
 import { checkCloud } from '../options'
 import { COLLECTION, find } from './collection'
@@ -33,7 +33,7 @@ export async function sweepReceipts(cloud: Cloud, context?: unknown): Promise<Sw
     const last = batch[batch.length - 1]?._id
     if (last === undefined) return { removed, done: true }
     // `remove` ignores `limit`, so a range of ids bounds it.
-    const { stats } = await own('remove receipts', expired(command.gt(cursor).and(command.lte(last))).remove())
+    const { stats } = await ownStep('remove receipts', expired(command.gt(cursor).and(command.lte(last))).remove())
     removed += stats.removed
     if (batch.length < MAX_PAGE) return { removed, done: true }
     cursor = last

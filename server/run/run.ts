@@ -1,14 +1,14 @@
 /** One run of a handler: it sees all that the handler does, and keeps it from taking effect before the commit. */
 import { DbFailure, kindOf } from '../db-failure'
 import { Activity } from '../hooks/activity'
-import { unsupervised, type Effect, type Supervisor } from '../hooks/scope'
+import { unsupervised, type Effect, type Supervisor } from '../hooks/supervisor'
 import { Unprotectable } from '../misuse'
 import { isNested, NestedTransactions } from '../transaction/nested'
 import { ABORT, COMMIT, CREATE_COLLECTION, isRead, isWrite, START } from '../transaction/requests'
 import type { Request, Result, WireReply } from '../transaction/requests'
 import type { Session } from '../transaction/session'
-import { ask, Rejected } from '../transaction/transaction'
-import { Deferred } from '../values'
+import { sendOrThrow, Rejected } from '../transaction/transaction'
+import { Deferred } from '../waiting'
 import { WindDown } from './wind-down'
 
 /** What a call's runs pass on to each other. */
@@ -36,7 +36,7 @@ export class Run implements Supervisor {
   readonly #nested: NestedTransactions
   readonly #windDown = new WindDown()
   /** Writes to collections that do not exist. They are failures unless the handler goes on to create those. */
-  readonly #homeless = new Map<string, Error>()
+  readonly #missingCollections = new Map<string, Error>()
   readonly #committed = new Deferred<boolean>()
   /** The replies from earlier runs that this one has not used yet. */
   readonly #remembered: Set<string>
@@ -104,7 +104,8 @@ export class Run implements Supervisor {
   }
 
   refusalOf(name: string): Error | undefined {
-    // With no token and no write, as on a router's read routes, there is nothing to protect so far.
+    // After the commit there will be no rerun. With no token and no write, as on a router's read routes, there is
+    // nothing to protect so far.
     if (this.#committed.value || (this.#bare && !this.failure && !this.#closed))
       return void (this.unrepeatable ??= name)
     const refusal = new Unprotectable(
@@ -125,7 +126,7 @@ export class Run implements Supervisor {
 
   /** Takes no more requests, and leaves the session ready to be sealed or abandoned. */
   async close(): Promise<void> {
-    for (const error of this.#homeless.values()) this.fail(error)
+    for (const error of this.#missingCollections.values()) this.fail(error)
     const last = this.#enqueue(async () => {
       if (!this.failure) await this.#nested.rollBackAll().catch((error: Error) => (this.failure = error))
     })
@@ -161,7 +162,7 @@ export class Run implements Supervisor {
   #rejected(request: Request, error: Rejected): Promise<WireReply> {
     const kind = kindOf(error)
     const name = request.params?.collectionName
-    if (isWrite(request) && kind === 'no-collection') this.#homeless.set(name, failedWrite(name, error))
+    if (isWrite(request) && kind === 'no-collection') this.#missingCollections.set(name, failedWrite(name, error))
     else if (isWrite(request) && kind === 'refused') this.fail(failedWrite(name, error))
     return error.original
   }
@@ -184,9 +185,9 @@ export class Run implements Supervisor {
   async #createCollection({ send, action, params }: Request): Promise<WireReply> {
     const name = params.collectionName
     const memoKey = `${action} ${name}`
-    this.#homeless.delete(name)
+    this.#missingCollections.delete(name)
     if (this.#remembered.delete(memoKey)) return {}
-    await ask(send, action, params)
+    await sendOrThrow(send, action, params)
     this.#memory.replies.set(memoKey, {})
     this.session.outdate()
     return {}

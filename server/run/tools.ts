@@ -1,5 +1,5 @@
 /** A handler's second argument: the platform's `context`, with the tools added. */
-import { OUTSIDE, scope } from '../hooks/scope'
+import { OUTSIDE, supervision } from '../hooks/supervisor'
 import { misuse } from '../misuse'
 import type { TransactionDb } from '../transaction-db'
 import type { Run } from './run'
@@ -33,18 +33,18 @@ export function toolsFor(run: Run, database: object, facts: Facts): Tools {
     ...facts,
     db: bound(run, database) as TransactionDb,
     lock(name) {
-      if (!name && name !== 0) throw refused(run, 'lock() needs a name, such as `room-${id}`.')
-      if (typeof name === 'object') throw refused(run, 'the name of a lock must be a string or a number.')
+      if (!name && name !== 0) throw failForMisuse(run, 'lock() needs a name, such as `room-${id}`.')
+      if (typeof name === 'object') throw failForMisuse(run, 'the name of a lock must be a string or a number.')
       return run.lock(JSON.stringify(String(name)))
     },
     afterCommit(effect) {
-      if (typeof effect !== 'function') throw refused(run, 'afterCommit() takes a function, and not its result.')
+      if (typeof effect !== 'function') throw failForMisuse(run, 'afterCommit() takes a function, and not its result.')
       const name = 'afterCommit()'
       void run.defer({ name, perform: () => freely(effect) }, undefined).catch(console.error)
     },
     outside(effect) {
-      if (typeof effect !== 'function') throw refused(run, 'outside() takes a function, and not its result.')
-      // The handler may be acting on a write that has not happened.
+      if (typeof effect !== 'function') throw failForMisuse(run, 'outside() takes a function, and not its result.')
+      // A failed run's writes are answered with made-up successes, so the handler must not act on them.
       if (run.failure) return quietly(Promise.reject(run.failure))
       run.wentOutside = true
       return run.read({ name: 'outside()', perform: () => freely(effect) })
@@ -62,9 +62,9 @@ export function toolsFor(run: Run, database: object, facts: Facts): Tools {
 }
 
 const freely = <T>(effect: () => T | Promise<T>): Promise<T> =>
-  new Promise((resolve) => scope.run(OUTSIDE, () => resolve(effect())))
+  new Promise((resolve) => supervision.run(OUTSIDE, () => resolve(effect())))
 
-function refused(run: Run, advice: string): Error {
+function failForMisuse(run: Run, advice: string): Error {
   const error = misuse(advice)
   run.fail(error)
   return error
@@ -78,9 +78,9 @@ function quietly<T>(promise: Promise<T>): Promise<T> {
 /** A handle that stays in its run wherever it is used, and whose every failed write fails the run. */
 function bound(run: Run, handle: object): object {
   const call = (name: string, method: (...args: unknown[]) => object, args: unknown[]): object => {
-    if (scope.getStore() === OUTSIDE) return method.apply(handle, args)
+    if (supervision.getStore() === OUTSIDE) return method.apply(handle, args)
     try {
-      const result = scope.run(run, () => method.apply(handle, args))
+      const result = supervision.run(run, () => method.apply(handle, args))
       if (WRITING.includes(name)) (result as Promise<unknown>).catch((error: Error) => run.fail(error))
       return CHAINING.includes(name) ? bound(run, result) : result
     } catch (error) {

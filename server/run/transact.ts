@@ -1,14 +1,14 @@
 /** One try at committing a handler's effects together with its receipt. */
 import type { Verdict } from '../../miniprogram/db-service/protocol/wire'
 import { isBusinessError } from '../business-error'
-import { DbFailure, failedWith, isSdkOutage, own } from '../db-failure'
-import { scope } from '../hooks/scope'
+import { DbFailure, failedWith, isSdkOutage, ownStep } from '../db-failure'
+import { supervision } from '../hooks/supervisor'
 import { enter, leave } from '../hooks/strays'
 import type { TimeLimit } from '../invocation'
 import { Unprotectable } from '../misuse'
 import type { Receipt } from '../receipts/receipt'
 import { LAST_MOMENT, outOfTime, tooManyOperations } from '../transaction/transaction'
-import { atMost } from '../values'
+import { atMost } from '../waiting'
 import { errorVerdict, resultVerdict } from '../verdict'
 import type { Run } from './run'
 
@@ -49,7 +49,7 @@ async function commit({ run, receipt }: Attempt, verdict: Verdict): Promise<Verd
     await receipt?.addTo(sdk, verdict, run.hasEffect)
     return sdk
   })
-  await own('confirm the commit', transaction.commit())
+  await ownStep('confirm the commit', transaction.commit())
   return verdict
 }
 
@@ -60,7 +60,7 @@ async function execute({ run, work, time }: Attempt): Promise<Ending> {
   const watchdog = watchTimeLimit(run, time)
   let ending: Ending
   enter(run)
-  const ended = Promise.allSettled([scope.run(run, work)]).then(([settled]) => (ending = settled))
+  const ended = Promise.allSettled([supervision.run(run, work)]).then(([settled]) => (ending = settled))
   await Promise.race([ended, run.failed.promise.then(() => (ending ? undefined : atMost(WIND_DOWN_TIME, ended)))])
   leave(run)
   if (ending?.status === 'fulfilled') {

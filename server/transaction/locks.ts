@@ -12,7 +12,7 @@ import { INSERT, MODIFY, replacing } from './requests'
 import type { Transaction } from './transaction'
 import type { Change } from './workspace'
 
-/** A query that the handler made, and the changes that were its own doing. */
+/** A query that the handler made. `own` is what it changed itself, as a `where().update()` does. */
 export interface Check {
   collection: string
   query?: string
@@ -69,7 +69,7 @@ function asEjson(this: Doc, key: string, value: unknown): unknown {
 }
 
 /** The sets of field values, one of which every matching document has. `[{}]` when the condition names none. */
-export function alternativesOf(condition: Doc): Doc[] {
+function alternativesOf(condition: Doc): Doc[] {
   return Object.entries(condition).map(alternativesFor).reduce(combined, [{}])
 }
 

@@ -23,7 +23,7 @@ interface Part {
   overtaken: Set<string>
 }
 
-const refusal = (code: string, text: string) => new Rejected({ code, message: `[ResourceUnavailable.${text}` })
+const rejection = (code: string, text: string) => new Rejected({ code, message: `[ResourceUnavailable.${text}` })
 
 export const isNested = (transactionId: string): boolean => transactionId.startsWith(ID_PREFIX)
 
@@ -72,14 +72,15 @@ export class NestedTransactions {
     if (!this.#open.size || !isWrite(request)) return this.#session.perform(request)
 
     const workspace = await this.#session.withCollection(() => this.#session.open())
-    // What we have not written ourselves can be read from outside, and only if there is a rollback.
+    // A rollback needs each document's earlier text. If this run has written it, that has to be read now. Otherwise
+    // it is the committed text, which is read only if the rollback comes.
     const earlier = new Map<Id, string | undefined>()
     if (part && request.action !== INSERT) {
       const id = decode(params.query)._id as Id
       const key = keyOf(params.collectionName, id)
       if (part.overtaken.has(key) || [...this.#open.values()].some((other) => other !== part && other.held.has(key))) {
         await this.rollBack(transactionId!)
-        throw refusal(
+        throw rejection(
           'DATABASE_TRANSACTION_CONFLICT',
           'TransactionConflict] Another of the handler’s transactions wrote it.',
         )
@@ -103,7 +104,7 @@ export class NestedTransactions {
 
   #part(id: string): Part {
     const part = this.#open.get(id)
-    if (!part) throw refusal('DATABASE_TRANSACTION_FAIL', 'TransactionNotExist] The handler’s transaction has ended.')
+    if (!part) throw rejection('DATABASE_TRANSACTION_FAIL', 'TransactionNotExist] The handler’s transaction has ended.')
     return part
   }
 

@@ -33,18 +33,18 @@ const without = (request: Request, ids: Id[]): Request =>
   ids.length ? withParams(request, { query: both(request.params.query, { _id: { $nin: ids } }) }) : request
 
 const list = async (workspace: Workspace, request: Request): Promise<string[]> =>
-  (await workspace.outside(request)).list ?? []
+  (await workspace.readCommitted(request)).list ?? []
 
 export async function count(workspace: Workspace, request: Request): Promise<Result> {
   const { moved, matching } = await overlayOf(workspace, request)
-  const { total = 0 } = await workspace.outside(without(request, moved))
+  const { total = 0 } = await workspace.readCommitted(without(request, moved))
   return { total: total + matching.size }
 }
 
 export async function find(workspace: Workspace, request: Request): Promise<Result> {
   const { collectionName, projection } = request.params
   const written = workspace.written(collectionName)
-  if (!written.size) return workspace.outside(request)
+  if (!written.size) return workspace.readCommitted(request)
 
   // The rows are told apart by their ids, so a projection may drop those only at the end.
   const { _id: wantsId = 1, ...others } = JSON.parse(projection ?? '{}') as Doc
@@ -133,11 +133,11 @@ export async function aggregate(workspace: Workspace, request: Request): Promise
       if (workspace.written(name!).size) throw unseen(name!)
 
   const written = [...workspace.written(collectionName).keys()]
-  if (!written.length) return workspace.outside(request)
+  if (!written.length) return workspace.readCommitted(request)
   for (const id of written) {
     const text = await workspace.read(request, id)
     if (text && matches(leadingMatch(request.params), decode(text))) throw unseen(collectionName)
   }
   const exclusion = { stageKey: '$match', stageValue: JSON.stringify({ _id: { $nin: written } }) }
-  return workspace.outside(withParams(request, { stages: [exclusion, ...stages] }))
+  return workspace.readCommitted(withParams(request, { stages: [exclusion, ...stages] }))
 }

@@ -2,16 +2,16 @@
  * Carries out one run's requests as a single transaction, which starts only when it is needed. What was done before
  * it started, or in one that a caught error has ended, is done again in it and must come out the same.
  */
-import { abandon } from '../contend'
 import { failedWith, Overtaken } from '../db-failure'
 import { createCollection } from '../receipts/collection'
 import { senderOf, type Database } from '../sdk'
+import { abandon } from './atomically'
 import { soleId } from './conditions'
 import { decode, hasServerDate, withId } from './ejson'
 import { locksFor, takeLock, type Check } from './locks'
 import { aggregate, count, find, leadingMatch, writeMatching } from './queries'
 import { AGGREGATE, byId, COUNT, GET, INSERT, isWrite, type Request, type Result } from './requests'
-import { ask, Rejected, Transaction, type Budget } from './transaction'
+import { sendOrThrow, Rejected, Transaction, type Budget } from './transaction'
 import { Workspace } from './workspace'
 
 type Step = { request: Request; result: Result } | { lock: string }
@@ -40,7 +40,7 @@ export class Session {
 
   /** Reads as an unwrapped handler would. */
   async readBare(request: Request): Promise<Result> {
-    const result = await ask(request.send, request.action, request.params)
+    const result = await sendOrThrow(request.send, request.action, request.params)
     this.#steps.push({ request, result })
     return result
   }

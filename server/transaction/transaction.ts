@@ -1,5 +1,5 @@
 /** One of the database's transactions, which is sent only what Tencent documents for one: operations by id. */
-import { DbFailure, failedWith, isTransient, kindOf, own, type FailureKind } from '../db-failure'
+import { DbFailure, failedWith, isTransient, kindOf, ownStep, type FailureKind } from '../db-failure'
 import type { TimeLimit } from '../invocation'
 import { Unprotectable } from '../misuse'
 import { COLLECTION } from '../receipts/collection'
@@ -21,7 +21,7 @@ export interface Budget {
 }
 
 export const outOfTime = (kind: FailureKind): DbFailure =>
-  new DbFailure('finish', 'raise the function’s time limit.', kind)
+  new DbFailure('finish', 'time ran out. Raise the function’s time limit.', kind)
 
 /** The database's lasting "no" to a request. */
 export class Rejected extends Error {
@@ -44,7 +44,7 @@ export const tooManyOperations = (): Error =>
   )
 
 /** Throws `Rejected`, or a `DbFailure` if another try could succeed. */
-export async function ask(send: Send, action: string, params: Params): Promise<Result> {
+export async function sendOrThrow(send: Send, action: string, params: Params): Promise<Result> {
   const original = send(action, params)
   const reply = await original.catch((error: unknown): WireReply => {
     const { code = 'SYS_ERR' } = Object(error) as WireReply
@@ -84,7 +84,7 @@ export class Transaction {
 
   static async start(database: Database, sendOwn: Send, budget: Budget): Promise<Transaction> {
     const began = Date.now()
-    const sdk = await own('start a transaction', database.startTransaction())
+    const sdk = await ownStep('start a transaction', database.startTransaction())
     return new Transaction(sdk, sendOwn, budget, Date.now() - began)
   }
 
@@ -103,7 +103,7 @@ export class Transaction {
     const began = Date.now()
     try {
       if (action !== GET) this.#checkTime()
-      const result = await ask(send, action, { ...params, transactionId: this.sdk._transaction._id })
+      const result = await sendOrThrow(send, action, { ...params, transactionId: this.sdk._transaction._id })
       this.#trips.push(Date.now() - began)
       this.#environments.add(send.environment)
       this.wrote ||= action !== GET
@@ -120,7 +120,7 @@ export class Transaction {
     }
   }
 
-  /** A lock that is held when the platform kills the function lasts 30 s, so a slow database gets none too late. */
+  /** Refuses a write that could not be committed in time: its lock would outlast the killed function by up to 30 s. */
   #checkTime(): void {
     // One slow trip may be a new connection's.
     if (this.#trips.length < 2) return

@@ -3,10 +3,10 @@ import { Overtaken } from '../db-failure'
 import { fieldsWritten, union, type Fields } from './conditions'
 import { decode, hasServerDate, withId } from './ejson'
 import { byId, GET, INSERT, MODIFY, REMOVE, tookEffect, type Id, type Request, type Result } from './requests'
-import { ask, type Transaction } from './transaction'
+import { sendOrThrow, type Transaction } from './transaction'
 
 /** Enough of a request to reach its collection. */
-export type Source = Pick<Request, 'send'> & { params: { collectionName: string } }
+type Source = Pick<Request, 'send'> & { params: { collectionName: string } }
 
 /** One write that changed one document. */
 export interface Change {
@@ -41,10 +41,10 @@ export class Workspace {
   }
 
   /** Reads what is committed, without this transaction's writes. */
-  async outside({ send, action, params }: Request): Promise<Result> {
+  async readCommitted({ send, action, params }: Request): Promise<Result> {
     await this.transaction.pin()
     this.#lookedOutside = true
-    return ask(send, action, params)
+    return sendOrThrow(send, action, params)
   }
 
   /** A document as this transaction sees it. */
@@ -58,7 +58,7 @@ export class Workspace {
 
   async get(request: Request, id: Id): Promise<Result> {
     if (++this.#reads > MAX_SNAPSHOT_READS && !this.written(request.params.collectionName).has(id))
-      return this.outside(request)
+      return this.readCommitted(request)
     const text = await this.read(request, id, request.params.projection)
     if (!text) await this.#checkCurrent(request, id)
     return { list: text ? [text] : [] }
@@ -104,7 +104,7 @@ export class Workspace {
 }
 
 export async function committed({ send, params }: Source, id: Id): Promise<string | undefined> {
-  return (await ask(send, GET, byId(params.collectionName, id))).list?.[0]
+  return (await sendOrThrow(send, GET, byId(params.collectionName, id))).list?.[0]
 }
 
 export const keyOf = (collection: string, id: Id): string => JSON.stringify([collection, id])

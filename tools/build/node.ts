@@ -12,7 +12,7 @@ const forNode: BuildOptions = {
 }
 
 /** The server half has no dependencies, so it carries its query matcher, and that one's licence. */
-export const forFunctions: BuildOptions = {
+const forFunctions: BuildOptions = {
   ...forNode,
   target: 'node12.17',
   packages: 'bundle',

@@ -9,6 +9,7 @@ import { bundleApp, bundlePanel } from './bundle'
 
 const ROOT = join(__dirname, '../..')
 const OPENID = 'preview-user'
+/** The functions that the panel's walk-through calls first, which are warmed up at the start. */
 const STORY_FUNCTIONS = ['getHomeData', 'createOrder']
 
 /** Any web page can make the browser call a loopback port, and DNS rebinding can give that port a foreign name. */

@@ -8,8 +8,6 @@ const HOUR = 3600_000
 /** The longer outlasts a queued write's default expiry. */
 const CLOCK_JUMPS = [25 * HOUR, HOUR, -2 * HOUR]
 
-export type Device = ReturnType<typeof createDevice>
-
 /** `onLaunch` runs for each launch of the app, once it has its account. */
 export function createDevice(world: World, openid: string, seed: number, onLaunch: () => void) {
   let skew = 0

@@ -1,8 +1,8 @@
 /** The documents and transactions of one run of the checks, all of which it cleans up. */
 import { randomBytes } from 'crypto'
-import { abandon } from '../../../server/contend'
 import { kindOf } from '../../../server/db-failure'
 import { openDatabase, type SdkTransaction } from '../../../server/sdk'
+import { abandon } from '../../../server/transaction/atomically'
 import { cloud } from '../../database'
 
 export const COLLECTION = 'db_service_check'

@@ -1,4 +1,4 @@
-/** Names each order that the buyer has not yet seen the end of. Watching is what makes an unknown one settle. */
+/** Names each order that the buyer has not yet seen the end of. While it watches, the client settles unknown ones. */
 import { dismissWrite, requestBehavior, settleWrite, watchWrites, type PendingWrite } from '../../db-service/index'
 import { isOrder, showOrder } from '../../orders'
 import type { Order } from '../../shop'

@@ -1,7 +1,8 @@
 import { range, sum } from 'lodash'
 import { quantile } from 'simple-statistics'
+import { FIELD, WIRE_VERSION } from '../../../miniprogram/db-service/protocol/wire'
 import { COLLECTION } from '../../../server/receipts/collection'
-import { sleep } from '../../../server/values'
+import { sleep } from '../../../server/waiting'
 import { createPhone, type PhoneCloud } from '../../../testing/phone'
 import { audit, createIntent, type Goods, type Order } from '../../soak/audit'
 import { launch } from '../../soak/world'
@@ -40,8 +41,8 @@ const VARIANTS: Contender[] = [
 /** The ms that a purchase takes with no rival, which is the limit of one transaction straight after another. */
 async function timeOfOne(shop: Shop): Promise<number> {
   const buy = (token: string) => {
-    const ticket = { v: 1, token, call: token, resend: false }
-    return shop.callFunction({ name: 'unchanged', data: { action: 'byId', item: token, quantity: 0, __dbs: ticket } })
+    const ticket = { v: WIRE_VERSION, token, call: token, resend: false }
+    return shop.callFunction({ name: 'unchanged', data: { action: 'byId', item: token, quantity: 0, [FIELD]: ticket } })
   }
   const items = range(2 * SAMPLES_OF_ONE).map((n) => `sample-${n}`)
   await shop.insert(

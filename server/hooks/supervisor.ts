@@ -29,11 +29,11 @@ const OWN = 'own'
 /** What a handler does in `outside()` and `afterCommit()`. */
 export const OUTSIDE = 'outside'
 
-export const scope = new AsyncLocalStorage<Supervisor | typeof OWN | typeof OUTSIDE>()
+export const supervision = new AsyncLocalStorage<Supervisor | typeof OWN | typeof OUTSIDE>()
 
 export function supervisor(): Supervisor | undefined {
-  const store = scope.getStore()
+  const store = supervision.getStore()
   return typeof store === 'string' ? undefined : store
 }
 
-export const unsupervised = <T>(work: () => T): T => scope.run(OWN, work)
+export const unsupervised = <T>(work: () => T): T => supervision.run(OWN, work)
