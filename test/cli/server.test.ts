@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
-import { isSdkTooOld } from '../../cli/copies'
+import { isSdkTooOld } from '../../cli/dependencies'
 
 const SERVER = readFileSync(require.resolve('wx-db-service/server'), 'utf8')
 const OLDER = '// wx-db-service 0.0.9: the server half.\n'
