@@ -1,6 +1,6 @@
 import { deduped } from '../client/scripted-server'
 import { CRASH, MINUTE, TOKEN, db, ending, functions, orders, pass, phone, relaunch, run } from '../client/world'
-import { runTask, runUnder, saves, start, tokens, useWorld } from '../client/world'
+import { follow, runTask, runUnder, saves, start, tokens, useWorld } from '../client/world'
 import { CAKE, LOCKED, TEA, THREW, decideFirst, leaveUnknown, settle, statuses } from './support'
 
 useWorld()

@@ -2,8 +2,9 @@
 import { classify, unsent } from '../errors/classify'
 import { createError, refuse, type DbError } from '../errors/db-error'
 import { withOutcome } from '../errors/failure'
+import { messageFor } from '../errors/messages'
 import type { Host } from '../host/host'
-import { capture } from '../transport/payload'
+import { capture, type Payload } from '../transport/payload'
 import { safely } from '../values/callbacks'
 import { describe, isFunction } from '../values/guards'
 import type { AutoSettler } from '../writes/auto-settle'
@@ -119,17 +120,22 @@ export function createPendingApi({ host, book, queue, settings, courier, autoSet
       return !!write && book.dismiss(write)
     },
     enqueue(name, data, options) {
+      let payload: Payload | undefined
       try {
         checkName(name)
         const { expiresIn = DEFAULT_EXPIRY, invalidates } = check<EnqueueOptions>(options, ENQUEUE_RULES)
         const { home, account, env } = settings.scope()
         const id = host.uniqueId()
-        const payload = capture(host, data)
+        payload = capture(host, data)
         queue.enqueue(courier, { id, home, account, env, name, payload, invalidates: invalidates?.slice() }, expiresIn)
         return Promise.resolve({ id })
       } catch (error) {
-        const subject = { name: typeof name === 'string' ? name : '', messages: settings.values.messages }
-        return Promise.reject(createError(unsent(error), subject))
+        const { messages } = settings.values
+        const refusal = createError(unsent(error), { name: typeof name === 'string' ? name : '', messages })
+        // When small data does not fit, it is the phone that is full, and the user's content is not to blame.
+        if (refusal.code === 'TOO_LARGE' && payload && !payload.kilobytes)
+          refusal.userMessage = messageFor('unsent', messages)
+        return Promise.reject(refusal)
       }
     },
   }

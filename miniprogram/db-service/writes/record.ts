@@ -55,6 +55,8 @@ export interface WriteRecord {
   order: number
   home: string
   account: string
+  /** It passed to the account of one client, while others may still have none and repeat it. */
+  guardsNoAccount?: boolean
   env?: string
   readonly name: string
   /** As JSON gives it to the function. */
