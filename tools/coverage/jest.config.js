@@ -7,8 +7,9 @@ module.exports = {
   testTimeout,
   rootDir: '../..',
   testMatch: ['<rootDir>/test/{client,live,pages,recipes,upgrade,writes}/**/*.test.ts'],
-  // These are about the build, and about the preview's own server.
-  testPathIgnorePatterns: ['bare-realm', 'preview-'],
+  // The first two are about the build and the preview's own server. Random stories launch the client thousands of
+  // times, which counting makes slow, and what they reach by luck should not count as tested.
+  testPathIgnorePatterns: ['bare-realm', 'preview-', 'property'],
   transform: { 'miniprogram/db-service/.*\\.ts$': '<rootDir>/tools/coverage/transform.js', ...main.transform },
   setupFiles: ['<rootDir>/tools/coverage/setup.js'],
   collectCoverage: true,
