@@ -113,3 +113,16 @@ test.each([
   expect(await ending(follow(client.dbRequest('order', TEA, TOKEN)))).toMatchObject({ duplicate: true })
   expect(orders).toEqual([TEA])
 })
+
+test('a retry whose ready fails is not called unapplied, though only ready knows the order’s environment', async () => {
+  db.configure({ account: 'ann', ready: () => db.configure({ env: 'shop' }) })
+  await leaveUnknown({ ...CRASH, ran: true })
+  relaunch()
+  db.configure({ account: 'ann', ready: () => Promise.reject(new Error('no login')) })
+  expect(await run('order', TEA, TOKEN)).toMatchObject({ outcome: 'unknown' })
+  expect(await run('order', CAKE, TOKEN)).toMatchObject({ outcome: 'not-applied' })
+
+  db.configure({ ready: () => db.configure({ env: 'shop' }) })
+  expect(await run('order', TEA, TOKEN)).toMatchObject({ duplicate: true })
+  expect(orders).toEqual([TEA])
+})

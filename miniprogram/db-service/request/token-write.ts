@@ -43,8 +43,8 @@ export function createTokenWrites(
   /** A call that is turned away before its claim must still answer for the earlier calls of its intent. */
   function coverEarlier({ call }: Caller, id: string, failure: Failure): Failure {
     const wish = wishOf(id, call.request, settings.scope(call.request.env))
-    const isBeforeLogin = !wish.account && !!settings.values.ready && call.policy.needsReady && failure.code !== 'BUSY'
-    const { mayHaveRun, writeId } = earlierCalls(book, wish, isBeforeLogin)
+    const isBeforeReady = !!settings.values.ready && call.policy.needsReady && failure.code !== 'BUSY'
+    const { mayHaveRun, writeId } = earlierCalls(book, wish, isBeforeReady)
     return mayHaveRun ? { ...withOutcome(failure, 'unknown'), writeId } : failure
   }
 

@@ -43,17 +43,27 @@ function keyOwnerOf(host: Host, account: string): KeyOwner {
   return { account: account && hash(account), phone: phone as string }
 }
 
-/**
- * For a call that ends before it has taken a write: whether its intent may have run, and the write that it repeats.
- * `isAnyones` is for a call that a login might have given to any account.
- */
-export function earlierCalls(book: Book, wish: Wish, isAnyones: boolean): { mayHaveRun: boolean; writeId?: string } {
-  const account = isAnyones ? undefined : wish.account
-  const earlier = book.ledger.forIntent(wish.intent, account).filter((write) => guards(write) && !write.isParted)
-  const isInherited = isAnyones ? book.inherited.hasAny() : inheritedTokenOf(book, wish)
+/** The writes that a call might have repeated, had `ready` given it their account or their environment. */
+function alikeAnywhere({ ledger }: Book, { intent, name, lock, account }: Wish, digest: string): WriteRecord[] {
+  const isAlike = (write: WriteRecord) =>
+    write.name === name && write.lock === lock && (lock || write.digest === digest)
+  const isReachable = (write: WriteRecord) => write.intent && (!account || write.account === account)
+  return intent ? [...ledger.all().values()].filter((write) => isReachable(write) && isAlike(write)) : []
+}
+
+/** For a call that ends before it has taken a write: whether its intent may have run, and the write that it repeats. */
+export function earlierCalls(
+  book: Book,
+  wish: Wish,
+  isBeforeReady: boolean,
+): { mayHaveRun: boolean; writeId?: string } {
   const digest = hash(wish.payload.identity)
-  const same = earlier.find((write) => write.digest === digest && write.account === wish.account && !write.dismissedAt)
-  return { mayHaveRun: !!(wish.key || earlier.length || isInherited), writeId: same?.id }
+  const own = book.ledger.forIntent(wish.intent, wish.account)
+  const isGuarding = (write: WriteRecord) => guards(write) && !write.isParted
+  const isListed = (isBeforeReady ? alikeAnywhere(book, wish, digest) : own).some(isGuarding)
+  const isInherited = isBeforeReady && !wish.account ? book.inherited.hasAny() : inheritedTokenOf(book, wish)
+  const same = own.find((write) => isGuarding(write) && write.digest === digest && !write.dismissedAt)
+  return { mayHaveRun: !!(wish.key || isListed || isInherited), writeId: same?.id }
 }
 
 /** Finds or makes the write for a call, and removes those that the call replaces. It belongs inside `ledger.change`. */

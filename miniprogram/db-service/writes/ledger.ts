@@ -17,8 +17,8 @@ export interface Ledger {
   all(): ReadonlyMap<string, WriteRecord>
   /** The same, but nothing until a write or the app has needed them, or storage has shown that it holds some. */
   loaded(): ReadonlyMap<string, WriteRecord>
-  /** One account's writes for an intent, or every account's, oldest first. */
-  forIntent(intent: string | undefined, account: string | undefined): WriteRecord[]
+  /** One account's writes for an intent, oldest first. */
+  forIntent(intent: string | undefined, account: string): WriteRecord[]
   statusOf(write: WriteRecord): WriteStatus
   isOut(write: WriteRecord): boolean
 
@@ -160,8 +160,7 @@ export function createLedger(host: Host, archive: Archive, activity: Activity): 
     loaded: () => writes,
     forIntent(intent, account) {
       load()
-      const isTheirs = (write: WriteRecord) =>
-        (account ?? write.account) === write.account || (!account && write.guardsNoAccount)
+      const isTheirs = (write: WriteRecord) => write.account === account || (!account && write.guardsNoAccount)
       return [...(byIntent.get(intent) ?? [])].filter((write) => isTheirs(write) && !hasLapsed(write))
     },
     statusOf,
