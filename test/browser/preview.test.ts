@@ -116,6 +116,7 @@ test("one tab's pull-down does not block another's", async () => {
 
 test('refreshes on a drag down, and goes back from a page', async () => {
   const { page, app } = visitor
+  const titleAfter = (earlier) => app.locator('#title').filter({ hasNotText: earlier }).innerText()
   const box = await shown('本周新烘').boundingBox()
   await page.mouse.move(box.x + 10, box.y)
   await page.mouse.down()
@@ -123,9 +124,9 @@ test('refreshes on a drag down, and goes back from a page', async () => {
   await page.mouse.up()
   await row(2).waitFor()
   await tap('购买')
-  expect(await app.locator('#title').innerText()).toBe('确认订单')
+  expect(await titleAfter('晨雾咖啡')).toBe('确认订单')
   await back()
-  expect(await app.locator('#title').innerText()).toBe('晨雾咖啡')
+  expect(await titleAfter('确认订单')).toBe('晨雾咖啡')
 })
 
 test('fits 1024x768, with room for five orders and no lane cut short', async () => {

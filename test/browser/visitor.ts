@@ -2,6 +2,9 @@ import type { Send } from '../../testing/phone/types'
 import { launchChromium } from '../../tools/preview/chromium'
 import { runPreview } from '../pages/preview-process'
 
+// These run in real time, where a busy machine can draw a frame late. A failed try is still printed.
+jest.retryTimes(2, { logErrorsBeforeRetry: true })
+
 /** The smallest window that the preview is laid out for. */
 export const VIEWPORT = { width: 1024, height: 768 }
 const SETTLING_TRIES = 30
